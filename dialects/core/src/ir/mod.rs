@@ -1,0 +1,34 @@
+//! The IR store: small `Copy` handles over a pliron context.
+
+mod block;
+mod build;
+mod carrier;
+mod op;
+mod value;
+
+use pliron::{context::Context, r#type::TypeHandle};
+use rustc_hash::FxHashMap;
+
+pub use block::{Block, Region};
+pub use build::{Builder, NewOp, Position, ValueMap};
+pub use op::{Op, Walk};
+pub use value::{Definition, Use, Value, Values};
+
+use crate::Type;
+
+/// Owns ops, blocks and regions. It is `Send` but not `Sync`, so each worker has its own.
+#[derive(Default)]
+pub struct Ir {
+    ctx: Context,
+    type_handles: FxHashMap<Type, TypeHandle>,
+}
+
+impl Ir {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn handle_of(&mut self, ty: Type) -> TypeHandle {
+        *self.type_handles.entry(ty).or_insert_with(|| carrier::type_handle(&self.ctx, ty))
+    }
+}

@@ -1,0 +1,85 @@
+//! SSA values and their uses.
+
+use pliron::{r#type::Typed, value::DefiningEntity};
+use smallvec::SmallVec;
+
+use super::{Block, Ir, Op, carrier};
+use crate::{Attr, OpView, Traits, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Value(pub(super) pliron::value::Value);
+
+pub type Values = SmallVec<[Value; 4]>;
+
+/// Where a value comes from, with its index there.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Definition {
+    Result(Op, usize),
+    Argument(Block, usize),
+}
+
+/// One operand of one op.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Use {
+    pub op: Op,
+    pub index: usize,
+}
+
+impl Value {
+    pub fn ty(self, ir: &Ir) -> Type {
+        carrier::carried_type(&ir.ctx, self.0.get_type(&ir.ctx))
+    }
+
+    pub fn set_type(self, ir: &mut Ir, ty: Type) {
+        let handle = ir.handle_of(ty);
+        self.0.set_type(&ir.ctx, handle);
+    }
+
+    pub fn definition(self, ir: &Ir) -> Definition {
+        let index = self.0.find_index(&ir.ctx);
+        match self.0.defining_entity() {
+            DefiningEntity::Op(op) => Definition::Result(Op(op), index),
+            DefiningEntity::Block(block) => Definition::Argument(Block(block), index),
+        }
+    }
+
+    pub fn defining_op(self) -> Option<Op> {
+        self.0.defining_op().map(Op)
+    }
+
+    /// The defining op, if it is a `V`.
+    pub fn defined_by<V: OpView>(self, ir: &Ir) -> Option<V> {
+        self.defining_op()?.cast(ir)
+    }
+
+    /// The block that defines this value; `None` for the result of a detached op.
+    pub fn block(self, ir: &Ir) -> Option<Block> {
+        self.0.get_parent_block(&ir.ctx).map(Block)
+    }
+
+    /// The attribute that a constant op of any dialect gives this value.
+    pub fn constant(self, ir: &Ir) -> Option<Attr> {
+        self.defining_op().filter(|op| op.def(ir).has(Traits::CONSTANT))?.attr(ir, "value")
+    }
+
+    pub fn constant_int(self, ir: &Ir) -> Option<i128> {
+        self.constant(ir)?.as_int()
+    }
+
+    pub fn is_used(self, ir: &Ir) -> bool {
+        self.0.is_used(&ir.ctx)
+    }
+
+    pub fn use_count(self, ir: &Ir) -> usize {
+        self.0.num_uses(&ir.ctx)
+    }
+
+    pub fn uses(self, ir: &Ir) -> Vec<Use> {
+        let uses = self.0.uses(&ir.ctx).into_iter();
+        uses.map(|site| Use { op: Op(site.user_op()), index: site.find_index(&ir.ctx) }).collect()
+    }
+
+    pub fn replace_uses_with(self, ir: &mut Ir, replacement: Value) {
+        self.0.replace_all_uses_with(&ir.ctx, &replacement.0);
+    }
+}

@@ -1,0 +1,1 @@
+//! The dialect that describes a Fabric.

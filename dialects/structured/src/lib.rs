@@ -1,0 +1,1 @@
+//! MLIR's func, cf, scf, memref and ub dialects, and Spatial regions.

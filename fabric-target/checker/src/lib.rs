@@ -1,0 +1,1 @@
+//! Checks a mapping without trusting the mapper.

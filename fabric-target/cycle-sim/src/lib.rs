@@ -1,0 +1,1 @@
+//! Runs a configured Fabric cycle by cycle.

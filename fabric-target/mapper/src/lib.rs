@@ -1,0 +1,1 @@
+//! Places, routes and buffers a dataflow graph.

@@ -1,0 +1,1 @@
+//! The Fabric model, the built-in Fabrics and admission.

@@ -1,0 +1,1 @@
+//! Runs a dataflow graph token by token.

@@ -1,0 +1,1 @@
+//! Passes, generators, pipelines, candidates and lineage.

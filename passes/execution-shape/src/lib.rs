@@ -1,0 +1,1 @@
+//! Decides whether a multiply-add rounds once or twice.

@@ -1,0 +1,1 @@
+//! An exact interpreter for structured programs.

@@ -1,0 +1,1 @@
+//! Chooses what runs on the Fabric.

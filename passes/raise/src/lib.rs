@@ -1,0 +1,1 @@
+//! Raises branches to structured control flow.

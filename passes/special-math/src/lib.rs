@@ -1,0 +1,1 @@
+//! The gate: lowers a candidate and checks that the Fabric admits it.

@@ -1,0 +1,1 @@
+//! Lowers Spatial regions to dataflow graphs.

@@ -1,1 +1,43 @@
 //! A compiler from C, C++, LLVM IR and MLIR to a reconfigurable dataflow array.
+//!
+//! This library is the whole `weftc` command. A binary that links further dialects or passes names
+//! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.
+
+mod cli;
+mod output;
+
+use std::{process::ExitCode, thread};
+
+// The linker drops a crate that nothing names, and with it the crate's registrations.
+use {
+    weftc_arith as _, weftc_dataflow as _, weftc_execution_shape as _, weftc_fabric as _,
+    weftc_llvm as _, weftc_math as _, weftc_ownership as _, weftc_raise as _,
+    weftc_special_math as _, weftc_structured as _, weftc_to_dataflow as _,
+};
+
+/// Cloning, verifying and interpreting recurse on nested regions. Unused stack costs no memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let command = match cli::parse() {
+        Ok(command) => command,
+        Err(status) => return status,
+    };
+    let failure = command.failure_status();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.execute());
+    match worker.map(thread::JoinHandle::join) {
+        Ok(Ok(Ok(status))) => return status,
+        Ok(Ok(Err(error))) => report(&error),
+        Ok(Err(_)) => eprintln!("internal error: this is a bug in Weft, not in its input"),
+        Err(error) => eprintln!("error: cannot start a thread: {error}"),
+    }
+    failure
+}
+
+fn report(error: &anyhow::Error) {
+    match error.downcast_ref::<weftc_core::Diagnostic>() {
+        Some(diagnostic) => eprintln!("{diagnostic}"),
+        None => eprintln!("error: {error:#}"),
+    }
+}

@@ -1,0 +1,80 @@
+//! Output that appears whole or not at all.
+
+use std::{
+    fs::{self, Permissions},
+    io::{self, ErrorKind, Write},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+use tempfile::NamedTempFile;
+
+/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to stdout")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Replaces one file.
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || match fs::metadata(path) {
+        // A device or a pipe cannot be replaced by renaming.
+        Ok(metadata) if !metadata.is_file() => fs::write(path, bytes),
+        _ => Staged::new(path, bytes)?.commit(),
+    };
+    write().with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Writes files under `folder`. None is replaced until all have been written in full.
+pub(crate) fn write_folder(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let mut staged = Vec::new();
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        if path.is_dir() {
+            bail!("cannot write `{}`: it is a folder", path.display());
+        }
+        let stage = || {
+            fs::create_dir_all(parent(&path))?;
+            Staged::new(&path, bytes)
+        };
+        staged.push(stage().with_context(|| format!("cannot write `{}`", path.display()))?);
+    }
+    let committed = staged.into_iter().try_for_each(Staged::commit);
+    committed.with_context(|| format!("cannot write to `{}`", folder.display()))
+}
+
+/// A file's next contents, waiting beside it.
+struct Staged {
+    file: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Staged {
+    fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        // Through a symbolic link, the file that it names is replaced.
+        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let permissions = fs::metadata(&destination)
+            .map_or_else(|_| Permissions::from_mode(0o666), |old| old.permissions());
+        let mut file = tempfile::Builder::new()
+            .prefix(".weftc")
+            .permissions(permissions)
+            .tempfile_in(parent(&destination))
+            .map_err(|error| io::Error::from(error.kind()))?;
+        file.write_all(bytes)?;
+        Ok(Self { file, destination })
+    }
+
+    fn commit(self) -> io::Result<()> {
+        self.file.persist(self.destination).map(drop).map_err(|error| error.error)
+    }
+}
+
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

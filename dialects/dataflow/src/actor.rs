@@ -20,6 +20,8 @@ pub enum ActorKind {
     Iterate,
     /// `(phase, initial, next) -> (body, exit)`: one value that a loop carries.
     Carry,
+    /// `(phase, initial, addend) -> (body, exit)`: a carry whose next value is its last plus `addend`.
+    Accumulate { sum: Scalar },
     /// `(phase, value) -> value`: one copy for each iteration.
     Repeat,
     /// `(phase, done) -> done`: takes one token for each iteration, then gives one true.
@@ -104,14 +106,16 @@ impl ActorKind {
         match *self {
             Self::Compute { arity, .. } | Self::Sync { arity } => arity.into(),
             Self::Iterate | Self::Repeat | Self::Await | Self::Demux => 2,
-            Self::Stream { .. } | Self::Carry | Self::Mux | Self::Load(_) => 3,
+            Self::Carry | Self::Accumulate { .. } => 3,
+            Self::Stream { .. } | Self::Mux | Self::Load(_) => 3,
             Self::Store(_) => 4,
         }
     }
 
     pub fn output_count(&self) -> usize {
         match self {
-            Self::Stream { .. } | Self::Carry | Self::Demux | Self::Load(_) => 2,
+            Self::Carry | Self::Accumulate { .. } => 2,
+            Self::Stream { .. } | Self::Demux | Self::Load(_) => 2,
             _ => 1,
         }
     }
@@ -120,7 +124,7 @@ impl ActorKind {
     pub fn back_edge(&self) -> Option<usize> {
         match self {
             Self::Iterate => Some(1),
-            Self::Carry => Some(2),
+            Self::Carry | Self::Accumulate { .. } => Some(2),
             _ => None,
         }
     }
@@ -188,6 +192,21 @@ impl ActorKind {
                 let outputs = if phase != 0 { [value, None] } else { [None, value] };
                 step(1 | 1 << source, outputs, looping(phase))
             }
+            Self::Accumulate { sum } => {
+                let source = 1 + usize::from(running);
+                // The counter is 0 while idle, so the initial value passes unchanged.
+                let (phase, total) =
+                    (inputs[0]?, sum.truncate(state.counter.wrapping_add(inputs[source]?)));
+                if phase != 0 {
+                    step(
+                        1 | 1 << source,
+                        [Some(total), None],
+                        ActorState { counter: total, mode: Mode::Running },
+                    )
+                } else {
+                    step(1 | 1 << source, [None, Some(total)], finished)
+                }
+            }
             Self::Repeat => match (inputs[0]?, inputs[1]?) {
                 (0, _) => step(0b11, [None, None], finished),
                 (_, value) => step(0b01, [Some(value), None], state),
@@ -227,6 +246,7 @@ impl ActorKind {
             Self::Stream { .. } => "dataflow.stream",
             Self::Iterate => "dataflow.iterate",
             Self::Carry => "dataflow.carry",
+            Self::Accumulate { .. } => "dataflow.accumulate",
             Self::Repeat => "dataflow.repeat",
             Self::Await => "dataflow.await",
             Self::Sync { .. } => "dataflow.sync",

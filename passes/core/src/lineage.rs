@@ -1,0 +1,88 @@
+//! The decisions that lead to a candidate.
+
+use std::{any::Any, fmt, sync::Arc};
+
+use weftc_core::Name;
+
+use crate::Identity;
+
+/// One generator's own type of decision. It displays as the `choice` of `generator:choice`.
+pub trait Choice: fmt::Display + Any + Send + Sync {
+    /// The kernel that this choice is about, by source name; `None` for all of them. With the
+    /// displayed text, it must tell apart all choices on one parent.
+    fn entity(&self) -> Option<Name> {
+        None
+    }
+}
+
+/// A choice, with the generator that made it.
+#[derive(Clone)]
+pub struct Decision {
+    generator: Name,
+    entity: Option<Name>,
+    choice: Name,
+    typed: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+impl Decision {
+    pub(crate) fn new(generator: &str, choice: impl Choice) -> Self {
+        let recorded = Self::recorded(generator, choice.entity(), &choice.to_string());
+        Self { typed: Some(Arc::new(choice)), ..recorded }
+    }
+
+    /// A decision that was read back from a manifest, to replay.
+    pub fn recorded(generator: &str, entity: Option<Name>, choice: &str) -> Self {
+        Self { generator: generator.into(), entity, choice: choice.into(), typed: None }
+    }
+
+    pub fn generator(&self) -> &'static str {
+        self.generator.as_str()
+    }
+
+    pub fn entity(&self) -> Option<Name> {
+        self.entity
+    }
+
+    pub fn choice(&self) -> &'static str {
+        self.choice.as_str()
+    }
+
+    /// The choice, if it is a `C`.
+    pub fn typed<C: Choice>(&self) -> Option<&C> {
+        self.typed.as_ref()?.downcast_ref()
+    }
+
+    /// Whether this decision bears on the kernel with this source name.
+    pub fn concerns(&self, kernel: &str) -> bool {
+        self.entity.is_none_or(|entity| &*entity == kernel)
+    }
+}
+
+impl PartialEq for Decision {
+    fn eq(&self, other: &Self) -> bool {
+        (self.generator, self.entity, self.choice) == (other.generator, other.entity, other.choice)
+    }
+}
+
+impl Eq for Decision {}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.generator, self.choice)
+    }
+}
+
+impl fmt::Debug for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")?;
+        self.entity.map_or(Ok(()), |entity| write!(f, " on {entity}"))
+    }
+}
+
+/// One step of a lineage: a decision, and the candidate that it was applied to.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Edge {
+    pub parent: Identity,
+    pub decision: Decision,
+}

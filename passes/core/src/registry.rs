@@ -1,0 +1,103 @@
+//! The passes and generators that are linked into this program.
+
+use weftc_core::{Diagnostic, Loc, Result};
+
+use crate::{Generator, OptionDef, Options, Pass};
+
+/// The declaration of a pass or generator. Register it with `inventory::submit!`.
+#[non_exhaustive]
+pub struct StepDef {
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub description: &'static str,
+    pub options: &'static [OptionDef],
+    pub role: Role,
+}
+
+/// What a step is, and how to make it from options that have passed its declaration.
+#[derive(Clone, Copy)]
+pub enum Role {
+    Pass(fn(&Options) -> Box<dyn Pass>),
+    Generator(fn(&Options) -> Box<dyn Generator>),
+    /// A generator that checks admission, and so may end a pipeline that is to be compiled.
+    Gate(fn(&Options) -> Box<dyn Generator>),
+}
+
+inventory::collect!(StepDef);
+
+impl StepDef {
+    const fn new(name: &'static str, description: &'static str, role: Role) -> Self {
+        Self { name, aliases: &[], description, options: &[], role }
+    }
+
+    pub const fn pass(
+        name: &'static str,
+        description: &'static str,
+        make: fn(&Options) -> Box<dyn Pass>,
+    ) -> Self {
+        Self::new(name, description, Role::Pass(make))
+    }
+
+    pub const fn generator(
+        name: &'static str,
+        description: &'static str,
+        make: fn(&Options) -> Box<dyn Generator>,
+    ) -> Self {
+        Self::new(name, description, Role::Generator(make))
+    }
+
+    pub const fn gate(
+        name: &'static str,
+        description: &'static str,
+        make: fn(&Options) -> Box<dyn Generator>,
+    ) -> Self {
+        Self::new(name, description, Role::Gate(make))
+    }
+
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub const fn options(self, options: &'static [OptionDef]) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Every registered step, by name.
+    pub fn all() -> Vec<&'static Self> {
+        let mut all: Vec<_> = inventory::iter::<Self>.into_iter().collect();
+        all.sort_by_key(|def| def.name);
+        all
+    }
+
+    /// Its name, then its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+
+    pub fn lookup(name: &str) -> Result<&'static Self> {
+        let all = Self::all();
+        let mut matches = all.iter().filter(|def| def.names().any(|own| own == name));
+        match (matches.next(), matches.next()) {
+            (Some(def), None) => Ok(def),
+            (Some(_), Some(_)) => {
+                Err(Diagnostic::internal(Loc::Unknown, format!("`{name}` is registered twice")))
+            }
+            (None, _) => {
+                let help = did_you_mean(name, all.iter().flat_map(|def| def.names()))
+                    .unwrap_or_else(|| "`weftc opt --list-passes` lists them all".into());
+                Err(Diagnostic::error(Loc::Unknown, format!("unknown pass `{name}`"))
+                    .with_help(help))
+            }
+        }
+    }
+}
+
+/// Suggests the known name that is closest to a mistyped one, if any is close.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let tolerance = typed.len().div_ceil(3);
+    let scored = known.into_iter().map(|name| (strsim::damerau_levenshtein(typed, name), name));
+    let close = |&(distance, name): &(usize, &str)| {
+        distance <= tolerance || (typed.len() >= 4 && name.contains(typed))
+    };
+    scored.filter(close).min().map(|(_, name)| format!("did you mean `{name}`?"))
+}

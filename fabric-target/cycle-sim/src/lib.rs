@@ -1,1 +1,43 @@
-//! Runs a configured Fabric cycle by cycle.
+//! Runs a configured Fabric cycle by cycle, from its image alone. `docs/fabric.md` has the timing.
+//!
+//! Every decision in a cycle depends only on the state at its start. So elements may step in any
+//! order, and one that could do nothing sleeps until a neighbour changes a FIFO between them.
+
+mod banks;
+mod build;
+mod fault;
+mod machine;
+mod wiring;
+
+pub use fault::Fault;
+use weftc_core::eval::Memory;
+use weftc_fabric_model::Fabric;
+use weftc_image::ImageError;
+
+/// A Fabric with an image loaded. It can be launched any number of times.
+#[derive(Clone)]
+pub struct Simulator(machine::Machine);
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub results: Vec<u64>,
+    pub cycles: u64,
+    pub firings: u64,
+}
+
+impl Simulator {
+    pub fn new(fabric: &Fabric, image: &[u8]) -> Result<Self, ImageError> {
+        Ok(Self(build::machine(fabric, &weftc_image::decode(fabric, image)?)))
+    }
+
+    /// Clears all state, and runs until every result is there and the memory ports have drained.
+    pub fn launch(
+        &mut self,
+        arguments: &[u64],
+        memory: &mut dyn Memory,
+        cycle_limit: Option<u64>,
+    ) -> Result<Outcome, Fault> {
+        self.0.launch(arguments, memory, cycle_limit.unwrap_or(u64::MAX))
+    }
+}

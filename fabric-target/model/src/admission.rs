@@ -29,18 +29,12 @@ fn advice(refusing: &Fabric, tasks: &[Task]) -> String {
     if let Some(fabric) = built_ins.find(|fabric| match_kinds(fabric, tasks).is_ok()) {
         return format!("try `--fabric {}`", fabric.name());
     }
-    let unserved = |fabric: &Fabric| tasks.iter().any(|task| serving(fabric, &task.function) == 0);
+    let unserved = |fabric: &Fabric| tasks.iter().any(|task| fabric.kinds_for(&task.function) == 0);
     if unserved(refusing) && BUILT_INS.into_iter().filter_map(Fabric::built_in).all(unserved) {
         "no built-in Fabric has such a unit: keep this work out of the kernel, or add a unit to a Fabric file".into()
     } else {
         "no built-in Fabric is large enough: split the kernel, or make a Fabric with `weftc fabric new`".into()
     }
-}
-
-/// The kinds that can run `function`, whether or not the Fabric has any unit of them.
-fn serving(fabric: &Fabric, function: &Function) -> Kinds {
-    let kinds = fabric.kinds().iter().enumerate();
-    kinds.map(|(index, kind)| Kinds::from(kind.serve(function).is_some()) << index).sum()
 }
 
 fn members(kinds: Kinds) -> impl Iterator<Item = usize> {
@@ -82,7 +76,7 @@ impl Matching {
 fn match_kinds(fabric: &Fabric, tasks: &[Task]) -> Result<Vec<KindId>, Vec<(Loc, String)>> {
     let capacity = fabric.unit_counts();
     let present: Kinds = (0..).zip(&capacity).map(|(kind, &n)| Kinds::from(n > 0) << kind).sum();
-    let choices = tasks.iter().map(|task| serving(fabric, &task.function) & present).collect();
+    let choices = tasks.iter().map(|task| fabric.kinds_for(&task.function) & present).collect();
     let mut matching = Matching { choices, assigned: vec![Vec::new(); capacity.len()], capacity };
 
     // The most demanding tasks go first, so that a shortage is blamed on the scarcest units.

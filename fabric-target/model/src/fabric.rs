@@ -5,7 +5,7 @@ use std::{fmt, ops::Range};
 use serde::{Deserialize, Serialize};
 use weftc_core::Name;
 
-use crate::UnitKind;
+use crate::{Function, UnitKind};
 
 macro_rules! resources {
     ($($id:ident => $resource:ident, $one:ident, $all:ident;)*) => {$(
@@ -135,7 +135,7 @@ impl Sink {
 }
 
 impl Tile {
-    pub fn units(&self) -> impl ExactSizeIterator<Item = UnitId> + use<> {
+    pub fn units(&self) -> impl ExactSizeIterator<Item = UnitId> + Clone + use<> {
         self.units.clone().map(UnitId)
     }
 
@@ -170,6 +170,12 @@ impl Fabric {
 
     pub fn kind_of(&self, unit: UnitId) -> &UnitKind {
         self.kind(self.unit(unit).kind)
+    }
+
+    /// One bit for each kind that can run `function`, whether or not any unit is of that kind.
+    pub fn kinds_for(&self, function: &Function) -> u64 {
+        let kinds = self.kinds.iter().enumerate();
+        kinds.map(|(index, kind)| u64::from(kind.serve(function).is_some()) << index).sum()
     }
 
     /// How many units there are of each kind.

@@ -1,0 +1,145 @@
+//! Builds a machine from the resources that an image uses. Switches and bypassed tracks take no
+//! time, so they leave no trace in it.
+
+use weftc_core::Map;
+use weftc_dataflow::{ActorKind, MAX_INPUTS};
+use weftc_fabric_model::{
+    BIT_DEPTH, Fabric, Function, REGISTER_DEPTH, Route, Sink, Source, UnitId,
+};
+use weftc_image::{Configuration, InputMode, UnitSetting};
+
+use crate::{
+    banks::{Arbiters, Requests},
+    machine::{Machine, Pipeline, Relay, Unit},
+    wiring::{Element, QueueId, Wiring},
+};
+
+pub(crate) fn machine(fabric: &Fabric, configuration: &Configuration) -> Machine {
+    let mut settings: Vec<_> = configuration.units.iter().collect();
+    settings.sort_by_key(|setting| setting.unit);
+    let hops = configuration.routes.iter().flat_map(|route| &route.hops);
+    let relays = hops.filter(|hop| hop.registered || matches!(hop.to, Sink::Fifo(_))).count();
+    let actors = settings.iter().filter_map(|setting| match setting.function {
+        Function::Actor(actor) => Some((setting, actor)),
+        Function::Result(_) => None,
+    });
+    let nobody = (actors.clone().count() + relays) as Element;
+
+    let mut wiring = Wiring::default();
+    let unused = wiring.add_queue(1, false, nobody, nobody);
+    let units: Vec<_> =
+        actors.map(|(setting, actor)| unit(fabric, setting, actor, unused)).collect();
+    let elements = units.iter().map(|unit| unit.id).zip(0..).collect();
+    let machine = Machine {
+        wiring,
+        units,
+        relays: Vec::new(),
+        preloads: Vec::new(),
+        arguments: configuration.arguments,
+        results: Vec::new(),
+        arbiters: Arbiters::new(fabric.banks()),
+        requesting: Vec::new(),
+    };
+    let mut builder = Builder { fabric, machine, elements, nobody, inputs: Map::default() };
+    configuration.routes.iter().for_each(|route| builder.add_route(route));
+
+    let Builder { mut machine, elements, inputs, .. } = builder;
+    let mut results = Vec::new();
+    for setting in settings {
+        for (port, &mode) in (0..).zip(&setting.inputs) {
+            let queue = inputs.get(&(setting.unit, port)).copied().unwrap_or_else(|| {
+                let queue = machine.wiring.add_queue(1, false, nobody, nobody);
+                machine.preloads.push((queue, mode));
+                queue
+            });
+            match setting.function {
+                Function::Result(index) => results.push((index, (setting.unit, queue))),
+                Function::Actor(_) => {
+                    machine.units[elements[&setting.unit] as usize].inputs[usize::from(port)] =
+                        queue;
+                }
+            }
+        }
+    }
+    results.sort_unstable();
+    machine.results = results.into_iter().map(|(_, result)| result).collect();
+    machine
+}
+
+fn unit(fabric: &Fabric, setting: &UnitSetting, actor: ActorKind, unused: QueueId) -> Unit {
+    let modes = setting.inputs.iter().enumerate();
+    let popped: u8 = modes.map(|(port, &mode)| u8::from(mode == InputMode::Tokens) << port).sum();
+    let (delay, interval) = (setting.timing.latency - 1, setting.timing.interval);
+    let queue = fabric.kind_of(setting.unit).queue.filter(|_| setting.function.accesses_memory());
+    let pipeline = (delay > 0 || interval > 1).then(|| Pipeline {
+        delay: delay.into(),
+        interval: interval.into(),
+        capacity: queue.unwrap_or(delay / interval + 1) as usize,
+        free_at: 0,
+        results: Default::default(),
+        requests: queue.map(|_| Requests::default()),
+    });
+    Unit {
+        id: setting.unit,
+        actor,
+        once: actor.runs_once(!popped),
+        inputs: [unused; MAX_INPUTS],
+        popped,
+        targets: Default::default(),
+        state: Default::default(),
+        pipeline: pipeline.map(Box::new),
+    }
+}
+
+struct Builder<'a> {
+    fabric: &'a Fabric,
+    machine: Machine,
+    /// The element of each unit that runs an actor.
+    elements: Map<UnitId, Element>,
+    /// The element that never steps.
+    nobody: Element,
+    inputs: Map<(UnitId, u8), QueueId>,
+}
+
+impl Builder<'_> {
+    fn add_route(&mut self, route: &Route) {
+        let Machine { wiring, units, relays, .. } = &mut self.machine;
+        let root @ Source::Output(unit, port) = route.hops[0].from else { return };
+        let mut fan_out = Map::<Source, Vec<_>>::default();
+        route.hops.iter().for_each(|hop| fan_out.entry(hop.from).or_default().push(hop));
+        let depth = |words| if route.one_bit { BIT_DEPTH } else { words };
+
+        // Each element that offers tokens feeds the FIFOs that it reaches within the cycle.
+        let mut offering = vec![(self.elements[&unit], root)];
+        while let Some((producer, source)) = offering.pop() {
+            let first = wiring.queues.len() as QueueId;
+            let mut reached = fan_out[&source].clone();
+            while let Some(hop) = reached.pop() {
+                let (capacity, source) = match hop.to {
+                    Sink::Input(unit, port) => {
+                        let consumer = self.elements.get(&unit).copied().unwrap_or(self.nobody);
+                        let capacity = depth(self.fabric.kind_of(unit).depth);
+                        let queue = wiring.add_queue(capacity, route.one_bit, producer, consumer);
+                        self.inputs.insert((unit, port), queue);
+                        continue;
+                    }
+                    Sink::Track(track) if !hop.registered => {
+                        reached.extend(&fan_out[&Source::Track(track)]);
+                        continue;
+                    }
+                    Sink::Track(track) => (REGISTER_DEPTH, Source::Track(track)),
+                    Sink::Fifo(fifo) => (depth(self.fabric.fifo(fifo).depth), Source::Fifo(fifo)),
+                };
+                let relay = (units.len() + relays.len()) as Element;
+                let input = wiring.add_queue(capacity, route.one_bit, producer, relay);
+                relays.push(Relay { input, targets: 0..0 });
+                offering.push((relay, source));
+            }
+            let targets = first..wiring.queues.len() as QueueId;
+            match (producer as usize).checked_sub(units.len()) {
+                Some(relay) => relays[relay].targets = targets,
+                None => units[producer as usize].targets[usize::from(port)] = targets,
+            }
+        }
+    }
+}

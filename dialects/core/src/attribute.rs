@@ -141,6 +141,22 @@ impl Attr {
         Self::new(AttrKind::Dialect { name: name.into(), params })
     }
 
+    /// A bare integer among a dialect attribute's parameters, which prints without a type.
+    pub fn number(value: impl Into<i128>) -> Self {
+        Self::new(AttrKind::Integer { value: value.into(), ty: Type::new(crate::TypeKind::None) })
+    }
+
+    /// The type of a number or of dense elements.
+    pub fn value_type(self) -> Option<Type> {
+        match *self.kind() {
+            AttrKind::Integer { ty, .. }
+            | AttrKind::WideInteger { ty, .. }
+            | AttrKind::Float { ty, .. }
+            | AttrKind::DenseElements { ty, .. } => Some(ty),
+            _ => None,
+        }
+    }
+
     pub fn as_int(self) -> Option<i128> {
         match *self.kind() {
             AttrKind::Integer { value, .. } => Some(value),

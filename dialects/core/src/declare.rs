@@ -8,7 +8,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use crate::{Attr, Ir, Op, Result, Type, Value, Values, eval::Meaning};
+use crate::{Attr, Ir, Map, Name, Op, Result, Type, Value, Values, eval::Meaning};
 
 /// The attribute that splits the operands of an op with several variable groups.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -32,8 +32,18 @@ pub struct OpDef {
     pub meaning: Option<Meaning>,
     /// For a branch, the indices of the operands that go to one successor's arguments.
     pub successor_operands: Option<SuccessorOperands>,
+    /// The types that follow from other types. They are verified, and a format may omit them.
+    pub type_rules: &'static [TypeRule],
+    /// The ops that may hold this one. Empty means any.
+    pub parents: &'static [&'static str],
+    /// Checks references against the nearest symbol table, once all of its ops are verified.
+    pub verify_symbols: Option<VerifySymbols>,
+    /// The name under which one result prints, in place of a number.
+    pub result_name: Option<ResultName>,
 }
 
+pub type VerifySymbols = fn(Op, &Ir, &Map<Name, Op>) -> Result<()>;
+pub type ResultName = fn(Op, &Ir, usize) -> Option<String>;
 pub type SuccessorOperands = fn(Op, &Ir, usize) -> std::ops::Range<usize>;
 
 inventory::collect!(&'static OpDef);
@@ -54,6 +64,10 @@ impl OpDef {
         verify: None,
         meaning: None,
         successor_operands: None,
+        type_rules: &[],
+        parents: &[],
+        verify_symbols: None,
+        result_name: None,
     };
 
     /// Every op that is linked into this program, in no fixed order.
@@ -120,6 +134,16 @@ bitflags::bitflags! {
         const CALLABLE = 1 << 10;
         /// The result has the operand's bits, zero-extended.
         const KEEPS_BITS = 1 << 11;
+        /// All operands and results are scalars, or all are vectors or tensors of one shape.
+        const SAME_SHAPE = 1 << 12;
+        /// Each region has exactly one block.
+        const SINGLE_BLOCK = 1 << 13;
+        /// Any number of regions may follow the declared ones.
+        const MORE_REGIONS = 1 << 14;
+        /// Any number of successors may follow the declared ones.
+        const MORE_SUCCESSORS = 1 << 15;
+        /// The ops of its own dialect that it directly holds are spelled without their prefix.
+        const DEFAULT_DIALECT = 1 << 16;
     }
 }
 
@@ -172,6 +196,29 @@ pub struct AttrSlot {
     pub constraint: AttrConstraint,
 }
 
+/// Says that the type of one operand or result follows from that of another.
+#[derive(Clone, Copy, Debug)]
+pub struct TypeRule {
+    pub target: &'static str,
+    /// An operand, a result or a typed attribute.
+    pub source: &'static str,
+    pub derive: fn(Type) -> Type,
+}
+
+impl TypeRule {
+    pub const fn same(target: &'static str, source: &'static str) -> Self {
+        Self::derived(target, source, |ty| ty)
+    }
+
+    pub const fn derived(
+        target: &'static str,
+        source: &'static str,
+        derive: fn(Type) -> Type,
+    ) -> Self {
+        Self { target, source, derive }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct TypeConstraint {
     /// Completes "must be ...".
@@ -196,17 +243,52 @@ pub struct AttrConstraint {
     /// Completes "must be ...".
     pub summary: &'static str,
     pub accepts: fn(Attr) -> bool,
+    pub spelling: Spelling,
+    /// What an absent attribute means. Custom forms omit an attribute that equals it.
+    pub default: Option<fn() -> Attr>,
+}
+
+/// How a format writes an attribute.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Spelling {
+    /// As in an attribute dictionary.
+    Full,
+    /// Not at all: a unit attribute is there when the optional group that it anchors is.
+    Unit,
+    /// An integer of this width, without its type.
+    Int(u32),
+    /// An integer of `width` bits, as the word at that index. Empty words are gaps.
+    Enum { words: &'static [&'static str], width: u32 },
+    /// A dialect attribute of this name, as `<...>` alone.
+    Stripped(&'static str),
+    /// A dialect attribute of this name, as its one bare word.
+    Word(&'static str),
+    /// A string, as `@name`.
+    SymbolName,
+    /// `array<iN: 1, 2>` of this width, as `[1, 2]`.
+    IntArray(u32),
+    /// A string or symbol reference, which a `:` may follow.
+    Untyped,
 }
 
 impl AttrConstraint {
     pub const fn new(summary: &'static str, accepts: fn(Attr) -> bool) -> Self {
-        Self { summary, accepts }
+        Self { summary, accepts, spelling: Spelling::Full, default: None }
+    }
+
+    pub const fn spelled(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
+
+    pub const fn or_default(self, default: fn() -> Attr) -> Self {
+        Self { default: Some(default), ..self }
     }
 }
 
 /// The constraints that most dialects need.
 pub mod constraints {
-    use super::{AttrConstraint, TypeConstraint};
+    use super::{AttrConstraint, Spelling, TypeConstraint};
     use crate::{AttrKind, Type};
 
     pub const ANY: TypeConstraint = TypeConstraint::new("any type", |_| true);
@@ -217,16 +299,44 @@ pub mod constraints {
 
     pub const ANY_ATTR: AttrConstraint = AttrConstraint::new("any attribute", |_| true);
     pub const UNIT_ATTR: AttrConstraint =
-        AttrConstraint::new("a unit attribute", |attr| matches!(attr.kind(), AttrKind::Unit));
+        AttrConstraint::new("a unit attribute", |attr| matches!(attr.kind(), AttrKind::Unit))
+            .spelled(Spelling::Unit);
     pub const INT_ATTR: AttrConstraint =
         AttrConstraint::new("an integer", |a| a.as_int().is_some());
     pub const STRING_ATTR: AttrConstraint =
-        AttrConstraint::new("a string", |a| a.as_str().is_some());
+        AttrConstraint::new("a string", |a| a.as_str().is_some()).spelled(Spelling::Untyped);
     pub const TYPE_ATTR: AttrConstraint = AttrConstraint::new("a type", |a| a.as_type().is_some());
     pub const ARRAY_ATTR: AttrConstraint =
         AttrConstraint::new("an array", |a| a.as_array().is_some());
     pub const SYMBOL_ATTR: AttrConstraint =
         AttrConstraint::new("a symbol reference", |attr| attr.as_symbol().is_some());
+    pub const SYMBOL_NAME_ATTR: AttrConstraint = STRING_ATTR.spelled(Spelling::SymbolName);
+    pub const BOOL_ATTR: AttrConstraint = int_attr::<1>("a boolean").spelled(Spelling::Full);
+    pub const I32_ATTR: AttrConstraint = int_attr::<32>("an i32 integer");
+    pub const I64_ATTR: AttrConstraint = int_attr::<64>("an i64 integer");
+    pub const I32_ARRAY_ATTR: AttrConstraint = int_array_attr::<32>("an `array<i32>`");
+    pub const I64_ARRAY_ATTR: AttrConstraint = int_array_attr::<64>("an `array<i64>`");
+    pub const FUNCTION_TYPE_ATTR: AttrConstraint =
+        AttrConstraint::new("a function type", |a| a.as_type().and_then(Type::signature).is_some());
+    pub const DICTIONARIES_ATTR: AttrConstraint =
+        AttrConstraint::new("an array of dictionaries", |attr| {
+            let is_dictionary = |item: &crate::Attr| matches!(item.kind(), AttrKind::Dictionary(_));
+            attr.as_array().is_some_and(|items| items.iter().all(is_dictionary))
+        });
+
+    const fn int_attr<const WIDTH: u32>(summary: &'static str) -> AttrConstraint {
+        AttrConstraint::new(summary, |attr| {
+            matches!(attr.kind(), AttrKind::Integer { ty, .. } if ty.int_width() == Some(WIDTH))
+        })
+        .spelled(Spelling::Int(WIDTH))
+    }
+
+    const fn int_array_attr<const WIDTH: u32>(summary: &'static str) -> AttrConstraint {
+        AttrConstraint::new(summary, |attr| {
+            matches!(attr.kind(), AttrKind::DenseArray { element, .. } if element.int_width() == Some(WIDTH))
+        })
+        .spelled(Spelling::IntArray(WIDTH))
+    }
 }
 
 /// An [`Op`] that is known to be of one kind.
@@ -324,6 +434,10 @@ macro_rules! op {
             $(verify: $verify:expr,)?
             $(meaning: $meaning:expr,)?
             $(successor_operands: $successor_operands:expr,)?
+            $(type_rules: $type_rules:expr,)?
+            $(parents: $parents:expr,)?
+            $(verify_symbols: $verify_symbols:expr,)?
+            $(result_name: $result_name:expr,)?
         }
     )*) => {$(
         $(#[doc = $doc])*
@@ -360,6 +474,10 @@ macro_rules! op {
                 $(verify: Some($verify),)?
                 $(meaning: Some($meaning),)?
                 $(successor_operands: Some($successor_operands),)?
+                $(type_rules: $type_rules,)?
+                $(parents: $parents,)?
+                $(verify_symbols: Some($verify_symbols),)?
+                $(result_name: Some($result_name),)?
                 ..$crate::OpDef::DEFAULT
             };
             $crate::inventory::submit!(&DEF);

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::OpDef;
+use crate::{OpDef, OpView};
 
 /// A type that fits one machine word.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -80,6 +80,21 @@ pub struct Meaning {
     pub eval: Eval,
     /// The integer attribute that chooses among the op's variants.
     pub mode: Option<&'static str>,
+}
+
+impl Meaning {
+    pub const fn new(eval: Eval) -> Self {
+        Self { eval, mode: None }
+    }
+
+    /// The meaning of another op, for a declaration that shares it.
+    pub const fn of<V: OpView>() -> Self {
+        V::DEF.meaning.expect("the op has a meaning")
+    }
+
+    pub const fn with_mode(self, attribute: &'static str) -> Self {
+        Self { mode: Some(attribute), ..self }
+    }
 }
 
 /// One op at concrete types, ready to evaluate.

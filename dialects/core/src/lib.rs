@@ -6,6 +6,7 @@
 mod attribute;
 mod builtin;
 pub mod declare;
+mod dense;
 mod diagnostic;
 pub mod eval;
 mod ir;

@@ -190,6 +190,35 @@ impl Type {
         }
     }
 
+    /// A vector or tensor like this one but of `element`; for any other type, `element` itself.
+    pub fn with_element(self, element: Type) -> Type {
+        match self.kind() {
+            TypeKind::Vector { .. } | TypeKind::Tensor { .. } => {
+                let mut kind = self.kind().clone();
+                if let TypeKind::Vector { element: own, .. }
+                | TypeKind::Tensor { element: own, .. } = &mut kind
+                {
+                    *own = element;
+                }
+                Self::new(kind)
+            }
+            TypeKind::UnrankedTensor(_) => Self::new(TypeKind::UnrankedTensor(element)),
+            _ => element,
+        }
+    }
+
+    /// The dimensions of a ranked memref.
+    pub fn memref_shape(self) -> Option<&'static [Option<u64>]> {
+        match self.kind() {
+            TypeKind::MemRef { shape, .. } => Some(shape),
+            _ => None,
+        }
+    }
+
+    pub fn is_memref(self) -> bool {
+        matches!(self.kind(), TypeKind::MemRef { .. } | TypeKind::UnrankedMemRef { .. })
+    }
+
     /// The parameters of this type, if `def` declares it.
     pub fn params_of(self, def: &TypeDef) -> Option<&'static [Attr]> {
         match self.kind() {

@@ -5,6 +5,7 @@
 
 mod cli;
 mod output;
+mod render;
 
 use std::{process::ExitCode, thread};
 
@@ -28,16 +29,9 @@ pub fn main() -> ExitCode {
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.execute());
     match worker.map(thread::JoinHandle::join) {
         Ok(Ok(Ok(status))) => return status,
-        Ok(Ok(Err(error))) => report(&error),
+        Ok(Ok(Err(error))) => render::report(&error),
         Ok(Err(_)) => eprintln!("internal error: this is a bug in Weft, not in its input"),
         Err(error) => eprintln!("error: cannot start a thread: {error}"),
     }
     failure
-}
-
-fn report(error: &anyhow::Error) {
-    match error.downcast_ref::<weftc_core::Diagnostic>() {
-        Some(diagnostic) => eprintln!("{diagnostic}"),
-        None => eprintln!("error: {error:#}"),
-    }
 }

@@ -1,3 +1,59 @@
-//! The project's chores: tests and benchmarks.
+//! The project's chores: `cargo xtask test` and `cargo xtask bench`.
 
-fn main() {}
+mod bench;
+mod test;
+
+use std::{
+    env,
+    path::Path,
+    process::{Command, ExitCode},
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Test(test::Args),
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Test(args) => test::run(&args),
+        Task::Bench(args) => bench::run(&args),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.args(arguments.split(' ')).current_dir(workspace());
+    command
+}
+
+/// The command as a shell would show it.
+fn spell(command: &Command) -> String {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}
+
+/// Runs a command on this terminal. It must succeed.
+fn execute(command: &mut Command) -> Result<()> {
+    let text = spell(command);
+    eprintln!("$ {text}");
+    let status = command.status().with_context(|| format!("cannot start `{text}`"))?;
+    ensure!(status.success(), "`{text}` failed ({status})");
+    Ok(())
+}

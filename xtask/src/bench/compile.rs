@@ -1,0 +1,64 @@
+//! `weftc compile` from `.ll` to image, beside `clang -O2 -c` on the same source.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::{
+    Bench, Figure, c_files, median,
+    usage::{Usage, measure},
+};
+
+const CLANG: &str = "clang-22";
+
+/// The flags that give the best IR for raising.
+const FRONT_END_FLAGS: &str = "-S -emit-llvm -O1 -ffp-contract=on -fno-math-errno -fno-vectorize \
+    -fno-slp-vectorize -fno-unroll-loops -gline-tables-only \
+    -mllvm -disable-loop-idiom-all -mllvm -inline-threshold=100000";
+
+pub(super) fn against_clang(bench: &Bench) -> Result<Vec<Figure>> {
+    println!(
+        "\n{:<18} {:>9} {:>9} {:>6} {:>10} {:>10}",
+        "Compile", "weftc ms", "clang ms", "ratio", "weftc MiB", "clang MiB"
+    );
+    let (mut times, mut memories) = (Vec::new(), Vec::new());
+    for (name, source) in c_files("testdata/kernels/core")? {
+        let output = bench.scratch.path().join(&name);
+        let clang = |flags: &str, extension: &str| {
+            let mut command = Command::new(CLANG);
+            command
+                .args(flags.split(' '))
+                .arg(&source)
+                .arg("-o")
+                .arg(output.with_extension(extension));
+            measure(&mut command)
+        };
+        clang(FRONT_END_FLAGS, "ll")?;
+        let mut weftc = bench.weftc("compile", &output.with_extension("ll"), "kernel");
+        weftc.arg("-o").arg(&output);
+        // The two take turns, so that a change in the machine's load meets both.
+        let pairs = (0..bench.runs).map(|_| Ok((measure(&mut weftc)?, clang("-O2 -c", "o")?)));
+        let (ours, theirs): (Vec<_>, Vec<_>) = pairs.collect::<Result<_>>()?;
+        let (ours, theirs) = (typical(&ours), typical(&theirs));
+        let ratio = ours.milliseconds / theirs.milliseconds;
+        println!(
+            "{name:<18} {:>9.1} {:>9.1} {ratio:>6.2} {:>10.1} {:>10.1}",
+            ours.milliseconds, theirs.milliseconds, ours.mebibytes, theirs.mebibytes
+        );
+        times.push((name.clone(), ratio));
+        memories.push((name, ours.mebibytes / theirs.mebibytes));
+    }
+    let time = "Compile CPU time over clang -O2's";
+    Ok(vec![
+        Figure::new(format!("{time}, median"), median(times.iter().map(|entry| entry.1)), 1.0),
+        Figure::worst(time, &times, 10.0),
+        Figure::worst("Compile peak memory over clang -O2's", &memories, 1.0),
+    ])
+}
+
+fn typical(runs: &[Usage]) -> Usage {
+    Usage {
+        milliseconds: median(runs.iter().map(|run| run.milliseconds)),
+        mebibytes: median(runs.iter().map(|run| run.mebibytes)),
+    }
+}

@@ -50,6 +50,12 @@ impl Diagnostic {
         self
     }
 
+    /// Places it at `loc`, unless it names a line already.
+    pub fn or_at(mut self, loc: Loc) -> Self {
+        self.0.loc = self.0.loc.or(loc);
+        self
+    }
+
     pub fn with_note(mut self, loc: Loc, message: impl Into<String>) -> Self {
         self.0.notes.push(Note { loc, message: message.into() });
         self

@@ -114,13 +114,13 @@ impl Options {
         Ok(())
     }
 
-    pub(crate) fn check_required(&self, step: &StepDef) -> Result<()> {
+    pub(crate) fn check_required(&self, step: &StepDef, spelling: &str) -> Result<()> {
         let is_missing =
             |option: &&OptionDef| option.is_required && self.text(option.name).is_none();
         let Some(OptionDef { name, kind, .. }) = step.options.iter().find(is_missing) else {
             return Ok(());
         };
-        let message = format!("{} requires an explicit '{name}' option", step.name);
+        let message = format!("{spelling} requires an explicit '{name}' option");
         let help = format!("write {}{{{name}={kind}}}", step.name);
         Err(Diagnostic::error(Loc::Unknown, message).with_help(help))
     }

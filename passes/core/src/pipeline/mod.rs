@@ -108,11 +108,11 @@ impl Step {
     /// The registered step `name`, with `options` spelt as between the braces of a pipeline string.
     pub fn parse(name: &str, options: &str) -> Result<Self> {
         let def = StepDef::lookup(name)?;
-        Self::with_options(def, syntax::parse_options(def, options)?)
+        Self::with_options(def, name, syntax::parse_options(def, options)?)
     }
 
-    fn with_options(def: &'static StepDef, options: Options) -> Result<Self> {
-        options.check_required(def)?;
+    fn with_options(def: &'static StepDef, spelling: &str, options: Options) -> Result<Self> {
+        options.check_required(def, spelling)?;
         let action = match def.role {
             Role::Pass(make) => Action::Pass(make(&options)),
             Role::Generator(make) | Role::Gate(make) => Action::Generator(make(&options)),

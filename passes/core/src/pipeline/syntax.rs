@@ -45,7 +45,7 @@ pub(super) fn parse_pipeline(text: &str) -> Result<Vec<Step>> {
         } else {
             let def = StepDef::lookup(name)?;
             let options = if cursor.eat('{') { cursor.braced(def)? } else { Options::default() };
-            steps.push(Step::with_options(def, options)?);
+            steps.push(Step::with_options(def, name, options)?);
         }
         while open_modules > 0 && cursor.eat(')') {
             open_modules -= 1;

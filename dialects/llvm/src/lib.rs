@@ -1,1 +1,19 @@
-//! MLIR's llvm dialect.
+//! MLIR's `llvm` dialect: its types, its data layout and its ops, under MLIR 22's names.
+
+mod constraints;
+mod initializer;
+pub mod keywords;
+mod layout;
+mod meaning;
+mod ops;
+mod policy;
+mod types;
+
+pub use initializer::{InitialImage, Relocation};
+pub use layout::DataLayout;
+pub use ops::*;
+pub use policy::{is_keyword_attribute, states_floating_policy};
+pub use types::{
+    ArrayType, FunctionType, StructType, address_space, fixed_vector, is_void, member_type,
+    metadata_type, ptr_type, ptr_type_in, token_type, vector_type, void_type,
+};

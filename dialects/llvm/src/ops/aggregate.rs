@@ -1,0 +1,82 @@
+//! Parts of structs, arrays and vectors.
+
+use weftc_core::{Attr, Diagnostic, Effect, Ir, Op, Result, Type, TypeKind, op};
+
+use super::{operand_type, require, require_result};
+use crate::{constraints::*, member_type};
+
+op! {
+    /// Takes a member out of a struct or array.
+    pub ExtractValue = "llvm.extractvalue" {
+        operands { container: One(AGGREGATE) }
+        results { res: One(VALUE) }
+        attrs { position = "position": One(I64_ARRAY_ATTR) }
+        effect: Effect::Pure,
+        verify: |op, ir| require_result(op, ir, selected_member(op, ir)?),
+    }
+
+    /// A struct or array with one member replaced.
+    pub InsertValue = "llvm.insertvalue" {
+        operands { container: One(AGGREGATE), value: One(VALUE) }
+        results { res: One(AGGREGATE) }
+        attrs { position = "position": One(I64_ARRAY_ATTR) }
+        effect: Effect::Pure,
+        verify: |op, ir| verify_insertion(op, ir, selected_member(op, ir)?),
+    }
+
+    /// Takes a lane out of a vector.
+    pub ExtractElement = "llvm.extractelement" {
+        operands { vector: One(VECTOR), position: One(INT) }
+        results { res: One(VALUE) }
+        effect: Effect::Pure,
+        verify: |op, ir| require_result(op, ir, lane(operand_type(op, ir, 0))),
+    }
+
+    /// A vector with one lane replaced.
+    pub InsertElement = "llvm.insertelement" {
+        operands { vector: One(VECTOR), value: One(VALUE), position: One(INT) }
+        results { res: One(VECTOR) }
+        effect: Effect::Pure,
+        verify: |op, ir| verify_insertion(op, ir, lane(operand_type(op, ir, 0))),
+    }
+
+    /// Picks lanes from two vectors. -1 in the mask gives poison.
+    pub ShuffleVector = "llvm.shufflevector" {
+        operands { v1: One(VECTOR), v2: One(VECTOR) }
+        results { res: One(VECTOR) }
+        attrs { mask = "mask": One(I32_ARRAY_ATTR) }
+        traits: SAME_OPERAND_TYPES,
+        effect: Effect::Pure,
+        verify: verify_shuffle,
+    }
+}
+
+impl ShuffleVector {
+    /// The type of `lanes` lanes from vectors of type `source`.
+    pub fn result_type(source: Type, lanes: usize) -> Option<Type> {
+        let TypeKind::Vector { scalable, element, .. } = source.kind() else { return None };
+        let (shape, scalable) = (vec![lanes as u64], vec![*scalable.first()?]);
+        (lanes > 0).then(|| Type::new(TypeKind::Vector { shape, scalable, element: *element }))
+    }
+}
+
+fn selected_member(op: Op, ir: &Ir) -> Result<Type> {
+    let ty = operand_type(op, ir, 0);
+    let position = op.attr(ir, "position").and_then(Attr::as_int_array).unwrap_or_default();
+    member_type(ty, position).ok_or_else(|| {
+        Diagnostic::error(op.loc(ir), format!("position {position:?} is out of bounds in {ty}"))
+    })
+}
+
+fn verify_insertion(op: Op, ir: &Ir, member: Type) -> Result<()> {
+    let value = operand_type(op, ir, 1);
+    require!(op, ir, value == member, "cannot insert {value} in place of {member}");
+    require_result(op, ir, operand_type(op, ir, 0))
+}
+
+fn verify_shuffle(op: Op, ir: &Ir) -> Result<()> {
+    let lanes = ShuffleVector(op).mask(ir).as_int_array().unwrap_or_default().len();
+    let expected = ShuffleVector::result_type(operand_type(op, ir, 0), lanes);
+    require!(op, ir, expected.is_some(), "needs a mask of at least one lane");
+    expected.map_or(Ok(()), |expected| require_result(op, ir, expected))
+}

@@ -1,0 +1,329 @@
+//! The intrinsics that only compute.
+
+use weftc_arith as arith;
+use weftc_core::{Effect, Ir, Op, Result, Type, op};
+use weftc_math as math;
+
+use super::{arithmetic::verify_comparison, operand_type, require, require_result, result_type};
+use crate::{StructType, constraints::*, meaning::*};
+
+/// Declares a family whose members differ only in name and meaning.
+macro_rules! family {
+    ({ $($shared:tt)* }) => {};
+    ({ $($shared:tt)* } $(#[doc = $doc:expr])* $view:ident = $name:literal $(, $meaning:expr)?; $($rest:tt)*) => {
+        op! { $(#[doc = $doc])* pub $view = $name { $($shared)* $(meaning: $meaning,)? } }
+        family! { { $($shared)* } $($rest)* }
+    };
+}
+pub(super) use family;
+
+/// A family whose operands and result have one type.
+macro_rules! same_type {
+    ($types:ident($($operand:ident),*) $attrs:tt $($members:tt)*) => {
+        family! {
+            {
+                operands { $($operand: One($types)),* }
+                results { res: One($types) }
+                attrs $attrs
+                traits: SAME_TYPE,
+                effect: Effect::Pure,
+            }
+            $($members)*
+        }
+    };
+}
+
+macro_rules! on_floats {
+    ($operands:tt $($members:tt)*) => {
+        same_type! { FLOATS $operands { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) } $($members)* }
+    };
+}
+
+on_floats! { (input)
+    /// The magnitude of a float.
+    FAbs = "llvm.intr.fabs", like::<math::AbsF>();
+    /// Rounds up to a whole number.
+    FCeil = "llvm.intr.ceil", like::<math::Ceil>();
+    /// Rounds down to a whole number.
+    FFloor = "llvm.intr.floor", like::<math::Floor>();
+    /// Rounds toward zero to a whole number.
+    FTrunc = "llvm.intr.trunc", like::<math::Trunc>();
+    /// Rounds to the nearest whole number, ties away from zero.
+    Round = "llvm.intr.round", like::<math::Round>();
+    /// Rounds to the nearest whole number, ties to even.
+    RoundEven = "llvm.intr.roundeven", like::<math::RoundEven>();
+    /// C's `rint`, in the default rounding mode.
+    Rint = "llvm.intr.rint", like::<math::RoundEven>();
+    /// C's `nearbyint`, in the default rounding mode.
+    Nearbyint = "llvm.intr.nearbyint", like::<math::RoundEven>();
+    /// The square root.
+    Sqrt = "llvm.intr.sqrt", like::<math::Sqrt>();
+    /// e to a power.
+    Exp = "llvm.intr.exp";
+    /// 2 to a power.
+    Exp2 = "llvm.intr.exp2";
+    /// 10 to a power.
+    Exp10 = "llvm.intr.exp10";
+    /// The natural logarithm.
+    Log = "llvm.intr.log";
+    /// The logarithm to base 2.
+    Log2 = "llvm.intr.log2";
+    /// The logarithm to base 10.
+    Log10 = "llvm.intr.log10";
+    /// The sine.
+    Sin = "llvm.intr.sin";
+    /// The cosine.
+    Cos = "llvm.intr.cos";
+    /// The tangent.
+    Tan = "llvm.intr.tan";
+    /// The arc sine.
+    ASin = "llvm.intr.asin";
+    /// The arc cosine.
+    ACos = "llvm.intr.acos";
+    /// The arc tangent.
+    ATan = "llvm.intr.atan";
+    /// The hyperbolic sine.
+    Sinh = "llvm.intr.sinh";
+    /// The hyperbolic cosine.
+    Cosh = "llvm.intr.cosh";
+    /// The hyperbolic tangent.
+    Tanh = "llvm.intr.tanh";
+}
+
+on_floats! { (a, b)
+    /// The magnitude of `a` with the sign of `b`.
+    CopySign = "llvm.intr.copysign", like::<math::CopySign>();
+    /// The larger float. A NaN loses to a number.
+    MaxNum = "llvm.intr.maxnum", like::<arith::MaxNumF>();
+    /// The smaller float. A NaN loses to a number.
+    MinNum = "llvm.intr.minnum", like::<arith::MinNumF>();
+    /// The larger float. A NaN wins.
+    Maximum = "llvm.intr.maximum", like::<arith::MaximumF>();
+    /// The smaller float. A NaN wins.
+    Minimum = "llvm.intr.minimum", like::<arith::MinimumF>();
+    /// `a` to the power `b`.
+    Pow = "llvm.intr.pow";
+    /// The angle of the point (`b`, `a`).
+    ATan2 = "llvm.intr.atan2";
+}
+
+on_floats! { (a, b, c)
+    /// `a * b + c`, rounded once.
+    Fma = "llvm.intr.fma", like::<math::Fma>();
+    /// `a * b + c`, rounded once or twice. It is an unmade choice, so it has no meaning.
+    FMulAdd = "llvm.intr.fmuladd";
+}
+
+same_type! { INTS(input) {}
+    /// Reverses the bits.
+    BitReverse = "llvm.intr.bitreverse", BIT_REVERSE;
+    /// Reverses the bytes.
+    ByteSwap = "llvm.intr.bswap", BYTE_SWAP;
+    /// Counts the set bits.
+    CtPop = "llvm.intr.ctpop", like::<math::CtPop>();
+}
+
+same_type! { INTS(input) { is_zero_poison = "is_zero_poison": One(BOOL_ATTR) }
+    /// Counts the zeros above the highest set bit.
+    CountLeadingZeros = "llvm.intr.ctlz", like::<math::CountLeadingZeros>();
+    /// Counts the zeros below the lowest set bit.
+    CountTrailingZeros = "llvm.intr.cttz", like::<math::CountTrailingZeros>();
+}
+
+same_type! { INTS(input) { is_int_min_poison = "is_int_min_poison": One(BOOL_ATTR) }
+    /// The magnitude of a signed integer.
+    Abs = "llvm.intr.abs", like::<math::AbsI>();
+}
+
+same_type! { INTS(a, b) {}
+    /// The larger signed integer.
+    SMax = "llvm.intr.smax", like::<arith::MaxSI>();
+    /// The smaller signed integer.
+    SMin = "llvm.intr.smin", like::<arith::MinSI>();
+    /// The larger unsigned integer.
+    UMax = "llvm.intr.umax", like::<arith::MaxUI>();
+    /// The smaller unsigned integer.
+    UMin = "llvm.intr.umin", like::<arith::MinUI>();
+    /// Adds signed integers, saturating.
+    SAddSat = "llvm.intr.sadd.sat", SIGNED_ADD_SAT;
+    /// Adds unsigned integers, saturating.
+    UAddSat = "llvm.intr.uadd.sat", UNSIGNED_ADD_SAT;
+    /// Subtracts signed integers, saturating.
+    SSubSat = "llvm.intr.ssub.sat", SIGNED_SUB_SAT;
+    /// Subtracts unsigned integers, saturating.
+    USubSat = "llvm.intr.usub.sat", UNSIGNED_SUB_SAT;
+    /// Shifts a signed integer left, saturating.
+    SShlSat = "llvm.intr.sshl.sat", SIGNED_SHL_SAT;
+    /// Shifts an unsigned integer left, saturating.
+    UShlSat = "llvm.intr.ushl.sat", UNSIGNED_SHL_SAT;
+}
+
+same_type! { INTS(a, b, c) {}
+    /// The high half of `a:b`, shifted left by `c` modulo the width.
+    Fshl = "llvm.intr.fshl", FUNNEL_LEFT;
+    /// The low half of `a:b`, shifted right by `c` modulo the width.
+    Fshr = "llvm.intr.fshr", FUNNEL_RIGHT;
+}
+
+family! {
+    {
+        operands { a: One(INTS), b: One(INTS) }
+        results { res: One(INTS) }
+        traits: SAME_OPERAND_TYPES,
+        effect: Effect::Pure,
+    }
+    /// -1, 0 or 1, as signed `a` is below, at or above `b`.
+    SCmp = "llvm.intr.scmp", SIGNED_THREE_WAY;
+    /// -1, 0 or 1, as unsigned `a` is below, at or above `b`.
+    UCmp = "llvm.intr.ucmp", UNSIGNED_THREE_WAY;
+}
+
+family! {
+    {
+        operands { a: One(INTS), b: One(INTS) }
+        results { res: One(AGGREGATE) }
+        traits: SAME_OPERAND_TYPES,
+        effect: Effect::Pure,
+        verify: verify_with_overflow,
+    }
+    /// The wrapped signed sum, and whether it overflowed.
+    SAddWithOverflow = "llvm.intr.sadd.with.overflow";
+    /// The wrapped unsigned sum, and whether it overflowed.
+    UAddWithOverflow = "llvm.intr.uadd.with.overflow";
+    /// The wrapped signed difference, and whether it overflowed.
+    SSubWithOverflow = "llvm.intr.ssub.with.overflow";
+    /// The wrapped unsigned difference, and whether it overflowed.
+    USubWithOverflow = "llvm.intr.usub.with.overflow";
+    /// The wrapped signed product, and whether it overflowed.
+    SMulWithOverflow = "llvm.intr.smul.with.overflow";
+    /// The wrapped unsigned product, and whether it overflowed.
+    UMulWithOverflow = "llvm.intr.umul.with.overflow";
+}
+
+fn verify_with_overflow(op: Op, ir: &Ir) -> Result<()> {
+    let ty = operand_type(op, ir, 0);
+    require_result(op, ir, StructType::literal(&[ty, ty.with_element(Type::bool())]))
+}
+
+family! {
+    { operands { val: One(FLOATS) } results { res: One(INTS) } effect: Effect::Pure, }
+    /// The nearest `long`, ties away from zero.
+    Lround = "llvm.intr.lround", ROUND_TO_INT;
+    /// The nearest `long long`, ties away from zero.
+    Llround = "llvm.intr.llround", ROUND_TO_INT;
+    /// The nearest `long`, ties to even.
+    Lrint = "llvm.intr.lrint", ROUND_EVEN_TO_INT;
+    /// The nearest `long long`, ties to even.
+    Llrint = "llvm.intr.llrint", ROUND_EVEN_TO_INT;
+}
+
+family! {
+    {
+        operands { val: One(FLOATS), power: One(INTS) }
+        results { res: One(FLOATS) }
+        attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
+        effect: Effect::Pure,
+        verify: |op, ir| require_result(op, ir, operand_type(op, ir, 0)),
+    }
+    /// A float to an integer power, by multiplications in no stated order.
+    PowI = "llvm.intr.powi";
+    /// A float times 2 to an integer power.
+    LoadExp = "llvm.intr.ldexp", SCALE_BY_POWER_OF_TWO;
+}
+
+family! {
+    {
+        operands { val: One(FLOATS) }
+        results { res: One(AGGREGATE) }
+        attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
+        effect: Effect::Pure,
+        verify: verify_pair,
+    }
+    /// The fraction and the exponent of a float.
+    FractionExp = "llvm.intr.frexp";
+    /// The sine and the cosine.
+    Sincos = "llvm.intr.sincos";
+}
+
+fn verify_pair(op: Op, ir: &Ir) -> Result<()> {
+    let ty = operand_type(op, ir, 0);
+    let pair = StructType::of(result_type(op, ir)).filter(|pair| pair.fields().len() == 2);
+    let is_pair = pair.and_then(|pair| pair.field(0)) == Some(ty);
+    require!(op, ir, is_pair, "result must be a struct of two fields that starts with {ty}");
+    Ok(())
+}
+
+op! {
+    /// Whether a float is in one of the classes that the mask `bit` names.
+    pub IsFPClass = "llvm.intr.is.fpclass" {
+        operands { input: One(FLOATS) }
+        results { res: One(BOOLS) }
+        attrs { bit = "bit": One(I32_ATTR) }
+        effect: Effect::Pure,
+        verify: verify_comparison,
+        meaning: IS_IN_CLASS,
+    }
+}
+
+fn verify_reduction(op: Op, ir: &Ir) -> Result<()> {
+    require_result(op, ir, lane(operand_type(op, ir, op.operand_count(ir) - 1)))
+}
+
+family! {
+    {
+        operands { input: One(VECTOR) }
+        results { res: One(INT) }
+        effect: Effect::Pure,
+        verify: verify_reduction,
+    }
+    /// The sum of the lanes.
+    VectorReduceAdd = "llvm.intr.vector.reduce.add";
+    /// The product of the lanes.
+    VectorReduceMul = "llvm.intr.vector.reduce.mul";
+    /// The bitwise and of the lanes.
+    VectorReduceAnd = "llvm.intr.vector.reduce.and";
+    /// The bitwise or of the lanes.
+    VectorReduceOr = "llvm.intr.vector.reduce.or";
+    /// The bitwise exclusive or of the lanes.
+    VectorReduceXor = "llvm.intr.vector.reduce.xor";
+    /// The largest signed lane.
+    VectorReduceSMax = "llvm.intr.vector.reduce.smax";
+    /// The smallest signed lane.
+    VectorReduceSMin = "llvm.intr.vector.reduce.smin";
+    /// The largest unsigned lane.
+    VectorReduceUMax = "llvm.intr.vector.reduce.umax";
+    /// The smallest unsigned lane.
+    VectorReduceUMin = "llvm.intr.vector.reduce.umin";
+}
+
+family! {
+    {
+        operands { input: One(VECTOR) }
+        results { res: One(FLOAT) }
+        attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
+        effect: Effect::Pure,
+        verify: verify_reduction,
+    }
+    /// The largest lane. A NaN loses to a number.
+    VectorReduceFMax = "llvm.intr.vector.reduce.fmax";
+    /// The smallest lane. A NaN loses to a number.
+    VectorReduceFMin = "llvm.intr.vector.reduce.fmin";
+    /// The largest lane. A NaN wins.
+    VectorReduceFMaximum = "llvm.intr.vector.reduce.fmaximum";
+    /// The smallest lane. A NaN wins.
+    VectorReduceFMinimum = "llvm.intr.vector.reduce.fminimum";
+}
+
+family! {
+    {
+        operands { start_value: One(FLOAT), input: One(VECTOR) }
+        results { res: One(FLOAT) }
+        attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
+        effect: Effect::Pure,
+        verify: verify_reduction,
+    }
+    /// Adds the lanes to a start value, in order unless `reassoc` is set.
+    VectorReduceFAdd = "llvm.intr.vector.reduce.fadd";
+    /// Multiplies a start value by the lanes, in order unless `reassoc` is set.
+    VectorReduceFMul = "llvm.intr.vector.reduce.fmul";
+}

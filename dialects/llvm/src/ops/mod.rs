@@ -1,0 +1,54 @@
+//! The ops, by family.
+
+mod aggregate;
+mod arithmetic;
+mod call;
+mod cast;
+mod constant;
+mod control;
+mod function;
+mod global;
+mod intrinsic;
+mod math;
+mod memory;
+
+pub use aggregate::*;
+pub use arithmetic::*;
+pub use call::*;
+pub use cast::*;
+pub use constant::*;
+pub use control::*;
+pub use function::*;
+pub use global::*;
+pub use intrinsic::*;
+pub use math::*;
+pub use memory::*;
+
+use weftc_core::{Ir, Op, Result, Type, fail};
+
+/// Returns an error about an op unless a condition holds.
+macro_rules! require {
+    ($op:expr, $ir:expr, $condition:expr, $($message:tt)+) => {
+        let holds: bool = $condition;
+        if !holds {
+            weftc_core::fail!($op.loc($ir), "'{}' op {}", $op.def($ir).name, format_args!($($message)+));
+        }
+    };
+}
+pub(crate) use require;
+
+fn operand_type(op: Op, ir: &Ir, index: usize) -> Type {
+    op.operand(ir, index).ty(ir)
+}
+
+fn result_type(op: Op, ir: &Ir) -> Type {
+    op.result(ir, 0).ty(ir)
+}
+
+fn require_result(op: Op, ir: &Ir, expected: Type) -> Result<()> {
+    let found = result_type(op, ir);
+    if found != expected {
+        fail!(op.loc(ir), "'{}' op result must have type {expected}, not {found}", op.def(ir).name);
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Rewrites a scope until it holds only scalar ops, plain accesses and `scf`.
+
+mod aggregates;
+mod blocks;
+mod inline;
+mod library;
+mod merge;
+mod refuse;
+mod storage;
+mod wide;
+
+use weftc_core::{Block, Ir, Map, Name, Op, Result};
+use weftc_llvm::{self as llvm, DataLayout};
+use weftc_raise::emit::{Emit, body};
+use weftc_structured::SpatialRegion;
+
+/// What a scope needs of the program around it.
+pub(crate) struct Surroundings {
+    pub(crate) layout: DataLayout,
+    pub(crate) symbols: Map<Name, Op>,
+}
+
+/// Prepares a region that may still use values from outside. It puts what the host must provide,
+/// such as storage, just before the region.
+pub(crate) fn prepare(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
+    inline::inline_calls(ir, around, region)?;
+    merge::fold_and_merge(ir, region.body_block(ir));
+    for op in region.descendants(ir) {
+        drop_hint(ir, op);
+    }
+    for op in region.descendants(ir) {
+        library::model_call(ir, around, op);
+    }
+    for op in region.descendants(ir) {
+        blocks::expand(ir, op);
+    }
+    aggregates::scalarize(ir, &around.layout, region)?;
+    merge::fold_and_merge(ir, region.body_block(ir));
+    weftc_raise::refine(ir, &around.layout, *region);
+    storage::hoist(ir, region);
+    refuse::check(ir, around, region)
+}
+
+/// The one block of a function, which is raised first if it has branches.
+pub(crate) fn structured_body(ir: &mut Ir, layout: &DataLayout, function: Op) -> Result<Block> {
+    if function.region(ir, 0).blocks(ir).nth(1).is_some() {
+        weftc_raise::raise_function(ir, layout, function).map_err(|error| {
+            error.with_help("keep exceptions, computed `goto` and such code outside the kernel")
+        })?;
+    }
+    Ok(body(ir, function, 0))
+}
+
+/// Removes an op that only speaks to the optimizer or the debugger. Storage in a region is
+/// static, so the state of the stack is of no interest either.
+fn drop_hint(ir: &mut Ir, op: Op) {
+    if llvm::is_annotation(ir, op)
+        || op.is::<llvm::StackRestore>(ir)
+        || op.is::<llvm::InvariantEnd>(ir)
+    {
+        op.erase(ir);
+    } else if op.is::<llvm::StackSave>(ir) || op.is::<llvm::InvariantStart>(ir) {
+        let poison = weftc_core::Builder::before(ir, op).poison(llvm::ptr_type());
+        op.replace_with(ir, &[poison]);
+    } else if op.is::<llvm::Expect>(ir)
+        || op.is::<llvm::ExpectWithProbability>(ir)
+        || op.is::<llvm::LaunderInvariantGroup>(ir)
+        || op.is::<llvm::StripInvariantGroup>(ir)
+    {
+        op.replace_with(ir, &[op.operand(ir, 0)]);
+    }
+}

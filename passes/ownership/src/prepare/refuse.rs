@@ -1,0 +1,112 @@
+//! Says what in a prepared region cannot be lowered, and what to try.
+
+use weftc_core::{Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
+use weftc_llvm as llvm;
+use weftc_structured::{SpatialRegion, memref, scf};
+
+use super::{
+    Surroundings,
+    inline::{Call, fits},
+    library,
+};
+use crate::source_name;
+
+/// The most causes that one error names.
+const MAX_CAUSES: usize = 6;
+
+struct Refusal {
+    /// Completes "the kernel ...".
+    cause: String,
+    help: &'static str,
+}
+
+pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
+    let name = region.name(ir).as_str().unwrap_or_default();
+    let place = |op: Op| op.ancestors(ir).fold(op.loc(ir), |loc: Loc, outer| loc.or(outer.loc(ir)));
+    let mut seen = Set::default();
+    let mut refusals = (region.descendants(ir).into_iter())
+        .filter_map(|op| Some((place(op), refusal(ir, around, op)?)))
+        .filter(|(_, refusal)| seen.insert(refusal.cause.clone()))
+        .take(MAX_CAUSES);
+    let Some((loc, Refusal { cause, help })) = refusals.next() else { return Ok(()) };
+    let error = Diagnostic::error(loc, format!("`{name}` cannot run on the Fabric: it {cause}"));
+    Err(refusals.fold(error.with_help(help), |error, (loc, refusal)| {
+        error.with_note(loc, format!("it also {}", refusal.cause))
+    }))
+}
+
+fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
+    let refuse = |cause: &str, help| Some(Refusal { cause: cause.into(), help });
+    let def = op.def(ir);
+    if let Some(call) = Call::of(ir, op) {
+        return Some(refuse_call(ir, around, op, &call));
+    }
+    if op.is::<llvm::InlineAsm>(ir) {
+        return refuse("has inline assembly", "write this step in plain code");
+    }
+    if op.is::<llvm::AtomicRmw>(ir)
+        || op.is::<llvm::AtomicCmpXchg>(ir)
+        || llvm::is_volatile_or_atomic(ir, op)
+    {
+        let help = "do this in the caller, and pass the value in or out";
+        return refuse("has a volatile or atomic access", help);
+    }
+    if op.is::<llvm::Alloca>(ir) || op.is::<memref::Alloca>(ir) {
+        let help = "declare an array of constant size, or pass a buffer in";
+        let is_sized = op.operands(ir).iter().all(|size| size.constant(ir).is_some());
+        let cause = if is_sized {
+            "allocates on the stack in a loop"
+        } else {
+            "has a local array of variable size"
+        };
+        return refuse(cause, help);
+    }
+    let is_access = op.is::<llvm::Load>(ir)
+        || op.is::<llvm::Store>(ir)
+        || op.is::<memref::Load>(ir)
+        || op.is::<memref::Store>(ir)
+        || op.is::<memref::Dim>(ir);
+    let is_control = op.is::<scf::If>(ir)
+        || op.is::<scf::For>(ir)
+        || op.is::<scf::While>(ir)
+        || op.is::<scf::IndexSwitch>(ir);
+    let is_memref = |ty: Type| matches!(ty.kind(), TypeKind::MemRef { .. });
+    let makes_memref = op.results(ir).iter().any(|result| is_memref(result.ty(ir)));
+    let computes = matches!(def.effect, Effect::Pure | Effect::MayTrap) && def.regions.is_empty();
+    if !(is_access || is_control || computes) || makes_memref {
+        let cause = format!("has `{}`, which has no dataflow form", def.name);
+        return refuse(&cause, "move it to the caller, or choose a smaller function as the kernel");
+    }
+    let mut types = op.operands(ir).into_iter().chain(op.results(ir)).map(|value| value.ty(ir));
+    let ty = types.find(|&ty| ty.scalar().is_none() && !is_memref(ty))?;
+    let help = match ty.kind() {
+        TypeKind::Integer { .. } => "use integers of at most 64 bits",
+        TypeKind::Float(_) => "use `float` or `double`",
+        _ => "work on its elements one at a time",
+    };
+    refuse(&format!("uses the type `{ty}`"), help)
+}
+
+fn refuse_call(ir: &Ir, around: &Surroundings, op: Op, call: &Call) -> Refusal {
+    let Some(symbol) = call.callee else {
+        let help = "call each possible function directly, under an `if` or a `switch`";
+        return Refusal { cause: "calls through a pointer".into(), help };
+    };
+    let (why, help) = match call.definition(ir, around) {
+        Some(callee) if fits(ir, op, call, callee) => {
+            (" recursively", "rewrite the recursion as a loop")
+        }
+        Some(_) => {
+            (" with variable or mismatched arguments", "give the callee a fixed list of parameters")
+        }
+        None if library::modelled(ir, around, op).is_some() => {
+            (", which is marked `nobuiltin`", "compile without `-fno-builtin`")
+        }
+        None if symbol.starts_with("__assert") => (", for an `assert`", "compile with `-DNDEBUG`"),
+        None => (
+            ", which is external",
+            "move the call to the caller, or define the function in this program",
+        ),
+    };
+    Refusal { cause: format!("calls `{}`{why}", source_name(&symbol)), help }
+}

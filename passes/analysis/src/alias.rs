@@ -1,0 +1,168 @@
+//! Which objects a pointer can point into.
+
+use weftc_arith as arith;
+use weftc_core::{Attr, Definition, Ir, Name, Op, Set, Traits, Value};
+use weftc_llvm as llvm;
+use weftc_structured::{SpatialRegion, memref, scf, ub};
+
+use crate::Access;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+enum Object {
+    /// An allocation or a `noalias` argument: only pointers that come from it reach it.
+    Private(Value),
+    Global(Name),
+    /// An argument of the function, which was there before any private object.
+    Argument,
+    /// A loaded or forged pointer.
+    Unknown,
+}
+
+/// The objects of each access.
+pub(crate) struct Aliases {
+    objects: Vec<Set<Object>>,
+    /// The private objects whose address may come back as an unknown pointer.
+    escaped: Set<Object>,
+}
+
+impl Aliases {
+    pub(crate) fn of<'a>(ir: &Ir, scope: Op, accesses: impl Iterator<Item = &'a Access>) -> Self {
+        let mut escaped = Set::default();
+        for op in scope.callable(ir).unwrap_or(scope).descendants(ir) {
+            let kept = op.operands(ir).into_iter().enumerate().filter(|&(index, operand)| {
+                llvm::address_space(operand.ty(ir)).is_some() && lets_escape(ir, op, index)
+            });
+            escaped.extend(kept.flat_map(|(_, pointer)| objects_of(ir, pointer)));
+        }
+        Self { objects: accesses.map(|access| objects_of(ir, access.pointer)).collect(), escaped }
+    }
+
+    pub(crate) fn may_alias(&self, first: usize, second: usize) -> bool {
+        let may_be_same = |a: &Object, b: &Object| match (a, b) {
+            (private @ Object::Private(_), Object::Unknown)
+            | (Object::Unknown, private @ Object::Private(_)) => self.escaped.contains(private),
+            (Object::Private(_), _)
+            | (_, Object::Private(_))
+            | (Object::Global(_), Object::Global(_)) => a == b,
+            _ => true,
+        };
+        self.objects[first].iter().any(|a| self.objects[second].iter().any(|b| may_be_same(a, b)))
+    }
+}
+
+/// Whether a pointer that is operand `index` of `op` goes where [`sources`] does not follow it.
+fn lets_escape(ir: &Ir, op: Op, index: usize) -> bool {
+    let is_followed =
+        passes_pointer(ir, op) || op.is::<SpatialRegion>(ir) || op.def(ir).name.starts_with("scf.");
+    let is_address = op.is::<llvm::Load>(ir) || (op.is::<llvm::Store>(ir) && index == 1);
+    !(is_followed || is_address || op.is::<llvm::ICmp>(ir) || llvm::is_annotation(ir, op))
+}
+
+/// Whether the result of `op` points into what its pointer operands do.
+fn passes_pointer(ir: &Ir, op: Op) -> bool {
+    op.is::<llvm::Gep>(ir)
+        || op.is::<llvm::Freeze>(ir)
+        || op.is::<llvm::Select>(ir)
+        || op.is::<arith::Select>(ir)
+        || op.def(ir).name == "memref.cast"
+}
+
+fn objects_of(ir: &Ir, pointer: Value) -> Set<Object> {
+    let mut seen = Set::from_iter([pointer]);
+    let mut objects = Set::default();
+    let mut next = 0;
+    while let Some(&value) = seen.get_index(next) {
+        next += 1;
+        match sources(ir, value) {
+            Some(sources) => seen.extend(sources),
+            None => objects.extend(object(ir, value)),
+        }
+    }
+    objects
+}
+
+/// The pointers that `value` is derived from or chosen among.
+fn sources(ir: &Ir, value: Value) -> Option<Vec<Value>> {
+    let yielded = |op: Op, region: usize, index: usize| {
+        Some(op.region(ir, region).entry(ir)?.terminator(ir)?.operand(ir, index))
+    };
+    let carried =
+        |op: Op, index: usize| Some(vec![op.operand(ir, index + 3), yielded(op, 0, index)?]);
+    match value.definition(ir) {
+        Definition::Result(op, _) if passes_pointer(ir, op) => {
+            let is_pointer = |operand: &Value| operand.ty(ir).int_width().is_none();
+            Some(op.operands(ir).into_iter().filter(is_pointer).collect())
+        }
+        Definition::Result(op, index) if op.is::<scf::For>(ir) => carried(op, index),
+        Definition::Result(op, index) if op.is::<scf::While>(ir) => {
+            Some(vec![yielded(op, 0, index + 1)?])
+        }
+        Definition::Result(op, index) if op.is::<scf::If>(ir) || op.is::<scf::IndexSwitch>(ir) => {
+            (0..op.regions(ir).len()).map(|region| yielded(op, region, index)).collect()
+        }
+        Definition::Result(..) => None,
+        Definition::Argument(block, index) => match block.parent_op(ir)? {
+            op if op.is::<SpatialRegion>(ir) => Some(vec![op.operand(ir, index)]),
+            op if op.is::<scf::For>(ir) => carried(op, index.checked_sub(1)?),
+            op if !op.is::<scf::While>(ir) => None,
+            op if block.region(ir) == Some(op.region(ir, 0)) => {
+                Some(vec![op.operand(ir, index), yielded(op, 1, index)?])
+            }
+            op => Some(vec![yielded(op, 0, index + 1)?]),
+        },
+    }
+}
+
+/// `None` for a pointer through which nothing is written, nor anything read that is written.
+fn object(ir: &Ir, value: Value) -> Option<Object> {
+    Some(match value.definition(ir) {
+        Definition::Result(op, _) => {
+            let symbol = |key| op.attr(ir, key).and_then(Attr::as_symbol);
+            if op.is::<ub::Poison>(ir)
+                || op.is::<llvm::Poison>(ir)
+                || op.is::<llvm::Undef>(ir)
+                || op.is::<llvm::Zero>(ir)
+            {
+                return None;
+            } else if op.is::<llvm::Alloca>(ir)
+                || op.is::<memref::Alloca>(ir)
+                || op.is::<memref::Alloc>(ir)
+            {
+                Object::Private(value)
+            } else if op.is::<llvm::AddressOf>(ir) || op.is::<memref::GetGlobal>(ir) {
+                return global(ir, op, symbol("global_name").or(symbol("name"))?);
+            } else {
+                Object::Unknown
+            }
+        }
+        Definition::Argument(block, index) => {
+            let is_entry = block.region(ir).and_then(|region| region.entry(ir)) == Some(block);
+            match block.parent_op(ir).filter(|op| is_entry && op.def(ir).has(Traits::CALLABLE)) {
+                Some(function) if is_noalias(ir, function, index) => Object::Private(value),
+                Some(_) => Object::Argument,
+                None => Object::Unknown,
+            }
+        }
+    })
+}
+
+fn global(ir: &Ir, user: Op, name: Name) -> Option<Object> {
+    let table = user.ancestors(ir).find(|op| op.def(ir).has(Traits::SYMBOL_TABLE));
+    let top = table.and_then(|table| table.region(ir, 0).entry(ir));
+    match top.and_then(|top| {
+        top.ops(ir).find(|op| op.attr(ir, "sym_name").and_then(Attr::as_str) == Some(&name))
+    }) {
+        Some(op) if op.attr(ir, "constant").is_some() => None,
+        Some(op) if op.is::<llvm::Global>(ir) || op.is::<memref::Global>(ir) => {
+            Some(Object::Global(name))
+        }
+        // An alias may stand for any global.
+        _ => Some(Object::Argument),
+    }
+}
+
+fn is_noalias(ir: &Ir, function: Op, index: usize) -> bool {
+    let attrs =
+        function.attr(ir, "arg_attrs").and_then(Attr::as_array).and_then(|all| all.get(index));
+    attrs.is_some_and(|attrs| attrs.get("llvm.noalias").or(attrs.get("llvm.byval")).is_some())
+}

@@ -95,8 +95,7 @@ impl Sources<'_> {
             return Ok(Some(source.producer().map_or(source, Operand::Held)));
         }
         if def.has(Traits::KEEPS_BITS) && op.computation(ir).is_some() {
-            // On a static operand the cast fires once and gives one token, so it must stay.
-            return Ok(Some(self.of(op, 0)?).filter(|source| !source.is_static()));
+            return self.of(op, 0).map(Some);
         }
         Ok(None)
     }

@@ -12,21 +12,21 @@ const ALL: &[Scalar] = &[Scalar::WORD, Scalar::F32, Scalar::F64];
 const STEERING: &str = "dataflow.iterate dataflow.carry dataflow.repeat dataflow.await \
     dataflow.sync dataflow.mux dataflow.demux fabric.result arith.select llvm.select \
     arith.extsi arith.extui arith.trunci arith.index_cast arith.index_castui arith.bitcast \
-    llvm.ptrtoint llvm.inttoptr arith.negf math.absf math.copysign";
+    llvm.ptrtoint llvm.inttoptr llvm.freeze arith.negf math.absf math.copysign";
 const LOGIC: &str = "arith.andi arith.ori arith.xori";
 const INTEGER: &str = "dataflow.stream dataflow.accumulate arith.addi arith.subi arith.shli \
     arith.shrsi arith.shrui arith.cmpi llvm.icmp arith.minsi arith.minui arith.maxsi arith.maxui \
     math.absi math.ctlz math.cttz math.ctpop llvm.intr.fshl llvm.intr.fshr llvm.intr.bswap \
     llvm.intr.bitreverse llvm.intr.sadd.sat llvm.intr.uadd.sat llvm.intr.ssub.sat \
-    llvm.intr.usub.sat llvm.intr.scmp llvm.intr.ucmp";
+    llvm.intr.usub.sat llvm.intr.sshl.sat llvm.intr.ushl.sat llvm.intr.scmp llvm.intr.ucmp";
 const MULTIPLY: &str = "arith.muli";
 const FLOAT_ARITHMETIC: &str = "arith.addf arith.subf arith.mulf";
 const FMA: &str = "math.fma";
 const FLOAT_ORDER: &str = "arith.cmpf arith.minnumf arith.maxnumf arith.minimumf arith.maximumf \
-    math.isnan math.isinf math.isfinite math.isnormal llvm.intr.is.fpclass";
+    math.clampf math.isnan math.isinf math.isfinite math.isnormal llvm.intr.is.fpclass";
 const FLOAT_ROUND: &str = "arith.extf math.ceil math.floor math.trunc math.round math.roundeven";
 const FLOAT_CONVERT: &str = "arith.truncf arith.sitofp arith.uitofp arith.fptosi arith.fptoui \
-    llvm.intr.lround llvm.intr.llround llvm.intr.lrint llvm.intr.llrint";
+    llvm.intr.lround llvm.intr.llround llvm.intr.lrint llvm.intr.llrint llvm.intr.ldexp";
 const INTEGER_DIVIDE: &str = "arith.divsi arith.divui arith.remsi arith.remui \
     arith.ceildivsi arith.ceildivui arith.floordivsi";
 const FLOAT_DIVIDE: &str = "arith.divf math.sqrt";
@@ -93,6 +93,7 @@ pub(crate) fn divide(depth: u32) -> UnitKind {
     let rows = [
         row(INTEGER_DIVIDE, &[Scalar::Int(32)], 12, 4),
         row(INTEGER_DIVIDE, INTEGERS, 21, 7),
+        row("math.ipowi", INTEGERS, 258, 258),
         row(FLOAT_DIVIDE, &[Scalar::F32], 12, 4),
         row(FLOAT_DIVIDE, &[Scalar::F64], 21, 7),
         row(FLOAT_REMAINDER, &[Scalar::F32], 96, 32),

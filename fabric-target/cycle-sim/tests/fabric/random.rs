@@ -34,7 +34,7 @@ impl Nests {
         let (mut values, mut dones, mut carries) = (vec![counter], Vec::new(), Vec::new());
         while self.graph.actors.len() < end {
             let (a, b, outside) = (self.pick(&values), self.pick(&values), self.pick(outer));
-            let (graph, left) = (&mut self.graph, end - self.graph.actors.len());
+            let (left, graph) = (end - self.graph.actors.len(), &mut self.graph);
             let ty = Scalar::Int(8 << self.random.u8(..4));
             match self.random.u8(..16) {
                 0..=2 if outside.is_static() => values.push(graph.op("arith.subi", WORD, &[a, outside])),

@@ -16,7 +16,8 @@ fn the_built_ins_have_their_stated_sizes() {
         let fabric = Fabric::built_in(name).unwrap();
         (ops.map(|op| units_with(fabric, op)), fabric.banks())
     });
-    let expected = [([16, 8, 0, 2, 8], 4), ([64, 32, 32, 8, 32], 16), ([256, 128, 128, 32, 64], 32)];
+    let expected =
+        [([16, 8, 0, 2, 8], 4), ([64, 32, 32, 8, 32], 16), ([256, 128, 128, 32, 64], 32)];
     assert_eq!(sizes, expected);
 }
 
@@ -49,12 +50,4 @@ fn a_grid_outside_the_limits_is_refused() {
     assert_eq!(refusal(|grid| grid.banks = 6), "the number of banks must be a power of two, not 6");
     assert!(refusal(|grid| grid.float_tiles = 15).ends_with("from 0 to 16, not 17"));
     assert!(Grid::sized(u32::MAX, u32::MAX).build("huge").is_err());
-}
-
-#[test]
-fn zz() {
-    let fabric = Fabric::built_in("default").unwrap();
-    let missing: Vec<_> = OpDef::all().filter(|def| def.meaning.is_some() && units_with(fabric, def.name) == 0).collect();
-    let bad: Vec<_> = fabric.kinds().iter().flat_map(|k| k.ops()).filter(|n| OpDef::lookup(n).is_none_or(|d| d.meaning.is_none())).collect();
-    panic!("{missing:?}\n{bad:?}");
 }

@@ -57,7 +57,12 @@ impl Graph {
         [0, 1].map(|port| Operand::Tokens(Output { actor, port }))
     }
 
-    pub(crate) fn cast(&mut self, name: &str, [operand, result]: [Scalar; 2], operands: &[Operand]) -> Operand {
+    pub(crate) fn cast(
+        &mut self,
+        name: &str,
+        [operand, result]: [Scalar; 2],
+        operands: &[Operand],
+    ) -> Operand {
         let signature = Signature { operand, result, mode: 0 };
         let computation = Computation::new(OpDef::lookup(name).unwrap(), signature).unwrap();
         self.add(ActorKind::Compute { computation, arity: operands.len() as u8 }, operands)[0]
@@ -72,11 +77,22 @@ impl Graph {
         self.add(ActorKind::Stream { counter: Scalar::WORD, signed: false }, &[ZERO, limit, TRUE])
     }
 
-    pub(crate) fn load(&mut self, ty: Scalar, base: u64, index: Operand, enable: Operand) -> [Operand; 2] {
+    pub(crate) fn load(
+        &mut self,
+        ty: Scalar,
+        base: u64,
+        index: Operand,
+        enable: Operand,
+    ) -> [Operand; 2] {
         self.add(ActorKind::Load(element(ty)), &[Operand::Constant(base), index, enable])
     }
 
-    pub(crate) fn store(&mut self, ty: Scalar, base: u64, [index, enable, value]: [Operand; 3]) -> Operand {
+    pub(crate) fn store(
+        &mut self,
+        ty: Scalar,
+        base: u64,
+        [index, enable, value]: [Operand; 3],
+    ) -> Operand {
         self.add(ActorKind::Store(element(ty)), &[Operand::Constant(base), index, enable, value])[0]
     }
 

@@ -37,7 +37,9 @@ impl Nests {
             let (left, graph) = (end - self.graph.actors.len(), &mut self.graph);
             let ty = Scalar::Int(8 << self.random.u8(..4));
             match self.random.u8(..16) {
-                0..=2 if outside.is_static() => values.push(graph.op("arith.subi", WORD, &[a, outside])),
+                0..=2 if outside.is_static() => {
+                    values.push(graph.op("arith.subi", WORD, &[a, outside]))
+                }
                 0..=2 => values.push(graph.add(ActorKind::Repeat, &[phase, outside])[0]),
                 3 | 4 => {
                     let kinds = [ActorKind::Carry, ActorKind::Accumulate { sum: WORD }];
@@ -63,7 +65,8 @@ impl Nests {
                     self.divisions_left -= 1;
                     let odd = graph.cast("arith.trunci", [WORD, Scalar::BOOL], &[b]);
                     let [even, divisor] = graph.add(ActorKind::Demux, &[odd, b]);
-                    let quotient = graph.op("arith.divui", WORD, &[Operand::Constant(u64::MAX), divisor]);
+                    let quotient =
+                        graph.op("arith.divui", WORD, &[Operand::Constant(u64::MAX), divisor]);
                     values.push(graph.add(ActorKind::Mux, &[odd, even, quotient])[0]);
                 }
                 8 if left > 12 => {
@@ -107,13 +110,16 @@ fn random_nest(seed: u64, size: usize) -> Netlist {
 
 #[test]
 fn what_a_built_in_admits_routes_and_runs() {
-    for (name, sizes, cases) in [("small", 30..75, 60), ("default", 100..260, 24), ("large", 400..600, 4)] {
+    for (name, sizes, cases) in
+        [("small", 30..75, 60), ("default", 100..260, 24), ("large", 400..600, 4)]
+    {
         let (fabric, mut ran) = (built_in(name), 0);
         for seed in 0..cases {
             let netlist = random_nest(seed, Rng::with_seed(seed).usize(sizes.clone()));
             if admit(fabric, &netlist).is_ok() {
                 let mut simulator = load(fabric, &netlist);
-                let cycles = [9, 0, 9].map(|trips| launch(&mut simulator, &netlist, &[trips]).cycles);
+                let cycles =
+                    [9, 0, 9].map(|trips| launch(&mut simulator, &netlist, &[trips]).cycles);
                 assert_eq!(cycles[0], cycles[2], "a launch starts afresh");
                 ran += 1;
             }

@@ -16,7 +16,10 @@ use crate::{
 fn fault_of(netlist: &Netlist, argument: u64) -> Diagnostic {
     let (mapping, image) = compile(built_in("small"), netlist);
     let mut simulator = Simulator::new(built_in("small"), &image).unwrap();
-    simulator.launch(&[argument], &mut Bytes::seeded(), None).unwrap_err().diagnose(netlist, &mapping)
+    simulator
+        .launch(&[argument], &mut Bytes::seeded(), None)
+        .unwrap_err()
+        .diagnose(netlist, &mapping)
 }
 
 fn repeated(op: &str, ty: Scalar, arity: usize, times: usize) -> Netlist {
@@ -27,13 +30,15 @@ fn repeated(op: &str, ty: Scalar, arity: usize, times: usize) -> Netlist {
 
 #[test]
 fn a_shortage_has_its_counts_and_every_actor_left_over() {
-    let refusal = admit(built_in("small"), &repeated("arith.mulf", Scalar::F32, 2, 10)).unwrap_err();
+    let refusal =
+        admit(built_in("small"), &repeated("arith.mulf", Scalar::F32, 2, 10)).unwrap_err();
     let expected = "test.c:9: error: the kernel needs 10 float multipliers, `small` has 8\n\
         test.c:10: note: no unit is left for `arith.mulf` on f32\n\
         help: try `--fabric default`";
     assert_eq!(refusal.to_string(), expected);
 
-    let refusal = admit(built_in("small"), &repeated("arith.addi", Scalar::WORD, 2, 70)).unwrap_err();
+    let refusal =
+        admit(built_in("small"), &repeated("arith.addi", Scalar::WORD, 2, 70)).unwrap_err();
     assert_eq!(refusal.message(), "the kernel needs 70 arithmetic units, `small` has 16");
     assert_eq!(refusal.help(), Some("try `--fabric large`"));
 }
@@ -95,7 +100,11 @@ fn a_token_may_not_cross_five_switches_in_a_cycle() {
     grid.float_tiles = 2;
     let (fabric, netlist) = (grid.build("line").unwrap(), horner(1));
     let (mut mapping, _) = compile(&fabric, &netlist);
-    mapping.routes.iter_mut().flat_map(|route| &mut route.hops).for_each(|hop| hop.registered = false);
+    mapping
+        .routes
+        .iter_mut()
+        .flat_map(|route| &mut route.hops)
+        .for_each(|hop| hop.registered = false);
     let refusal = weftc_checker::check(&fabric, &netlist, &mapping).unwrap_err();
     assert!(refusal.message().contains("too many switches"));
     let image = weftc_image::encode(&fabric, &netlist, &mapping).unwrap();
@@ -139,7 +148,10 @@ fn wrong_words_under_a_right_checksum_cause_no_panic() {
 #[test]
 fn a_trap_names_its_actor() {
     let fault = fault_of(&repeated("arith.divui", Scalar::WORD, 2, 1), 0).to_string();
-    assert!(fault.starts_with("test.c:1: error: division by zero in cycle 0, at actor 0 (`arith.divui`"));
+    assert!(
+        fault
+            .starts_with("test.c:1: error: division by zero in cycle 0, at actor 0 (`arith.divui`")
+    );
 
     let mut graph = Graph::default();
     let index = graph.op("arith.addi", Scalar::WORD, &[Operand::Argument(0), TRUE]);
@@ -163,5 +175,8 @@ fn a_launch_stops_at_its_cycle_limit() {
     let mut simulator = load(built_in("small"), &horner(1));
     let mut memory = Bytes::seeded();
     assert_eq!(simulator.launch(&[1000], &mut memory, Some(50)), Err(Fault::CycleLimit(50)));
-    assert_eq!(simulator.launch(&[], &mut memory, None), Err(Fault::Arguments { expected: 1, given: 0 }));
+    assert_eq!(
+        simulator.launch(&[], &mut memory, None),
+        Err(Fault::Arguments { expected: 1, given: 0 })
+    );
 }

@@ -21,8 +21,10 @@ fn per_thousand(netlist: &Netlist) -> u64 {
 fn streams(inputs: &[(Scalar, u64)], out: (Scalar, u64)) -> Netlist {
     let mut graph = Graph::default();
     let [i, phase] = graph.count(Operand::Argument(0));
-    let loaded: Vec<_> = inputs.iter().map(|&(ty, base)| graph.load(ty, base, i, TRUE)[0]).collect();
-    let mixed = loaded.into_iter().fold(i, |all, x| graph.op("arith.xori", Scalar::WORD, &[all, x]));
+    let loaded: Vec<_> =
+        inputs.iter().map(|&(ty, base)| graph.load(ty, base, i, TRUE)[0]).collect();
+    let mixed =
+        loaded.into_iter().fold(i, |all, x| graph.op("arith.xori", Scalar::WORD, &[all, x]));
     let mixed = graph.cast("arith.trunci", [Scalar::WORD, out.0], &[mixed]);
     let stored = graph.store(out.0, out.1, [i, TRUE, mixed]);
     let done = graph.wait(phase, &[stored]);

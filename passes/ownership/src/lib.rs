@@ -7,6 +7,8 @@ mod lookup;
 mod prepare;
 mod scope;
 
+pub use prepare::library_op;
+
 use std::fmt;
 
 use weftc_core::{Name, Op, Program, Result, Traits};

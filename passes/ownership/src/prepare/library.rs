@@ -71,30 +71,35 @@ pub(super) fn model_call(ir: &mut Ir, around: &Surroundings, op: Op) {
     }
 }
 
-/// The op that a call would be, `nobuiltin` aside.
-pub(super) fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
-    let call = Call::of(ir, op).filter(|call| call.definition(ir, around).is_none())?;
-    let name = call.callee?;
-    let float = call.arguments.first()?.ty(ir);
+/// The op that models the C math function with this name and these types.
+pub fn library_op(name: &str, arguments: &[Type], result: Type) -> Option<&'static OpDef> {
+    let &float = arguments.first()?;
     let (def, prototype) = match float.float_kind()? {
-        FloatKind::F64 => model(&name)?,
+        FloatKind::F64 => model(name)?,
         FloatKind::F32 => model(name.strip_suffix('f')?)?,
         _ => return None,
     };
-    let [result] = op.results(ir)[..] else { return None };
-    let types: Vec<Type> =
-        call.arguments.iter().chain([&result]).map(|value| value.ty(ir)).collect();
+    let types = [arguments, &[result]].concat();
     let fits = match prototype {
         Prototype::Floats(count) => types == vec![float; count + 1],
         Prototype::ToInteger => types == [float, Type::int(64)],
         Prototype::Scaling => types == [float, Type::int(32), float],
     };
+    fits.then_some(def)
+}
+
+/// The op that a call would be, `nobuiltin` aside.
+pub(super) fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
+    let call = Call::of(ir, op).filter(|call| call.definition(ir, around).is_none())?;
+    let [result] = op.results(ir)[..] else { return None };
+    let types: Vec<Type> = call.arguments.iter().map(|value| value.ty(ir)).collect();
+    let def = library_op(&call.callee?, &types, result.ty(ir))?;
     let mut new = NewOp::new(def).operands(call.arguments).result(result.ty(ir));
     let flags = llvm::fast_math(ir, op);
-    if !flags.is_empty() && matches!(prototype, Prototype::Floats(_)) {
+    if !flags.is_empty() && def.attrs.iter().any(|slot| slot.name == FastMath::KEY) {
         new = new.attr(FastMath::KEY, flags.into());
     }
-    fits.then_some(new)
+    Some(new)
 }
 
 fn is_nobuiltin(ir: &Ir, around: &Surroundings, op: Op) -> bool {

@@ -9,6 +9,8 @@ mod refuse;
 mod storage;
 mod wide;
 
+pub use library::library_op;
+
 use weftc_core::{Block, Ir, Map, Name, Op, Result};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_raise::emit::{Emit, body};

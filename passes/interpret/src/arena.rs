@@ -1,0 +1,124 @@
+//! A self-contained memory, in which every stray access traps.
+
+use std::ops::Range;
+
+use weftc_core::{
+    Diagnostic, Loc, Map, Name, Program, Result,
+    eval::{Memory, Trap},
+};
+
+use crate::{Host, globals};
+
+/// Each allocation starts its own window of addresses. The rest of the window is its guard.
+const WINDOW_BITS: u32 = 32;
+
+/// Zeroed allocations at addresses that depend only on the order of the requests.
+#[derive(Clone, Default)]
+pub struct Arena {
+    /// Window 0 holds the null pointer, so `windows[0]` is window 1.
+    windows: Vec<Window>,
+    used: u64,
+    pub(crate) symbols: Map<Name, Result<u64>>,
+}
+
+#[derive(Clone, Default)]
+struct Window {
+    bytes: Vec<u8>,
+    is_live: bool,
+    is_writable: bool,
+}
+
+impl Arena {
+    /// The most that may be allocated at once, which leaves half of any window as guard.
+    pub(crate) const CAPACITY: u64 = 1 << (WINDOW_BITS - 1);
+
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An arena that holds the program's globals, initialized. A global that cannot be laid out
+    /// fails only when its address is taken.
+    pub fn with_globals(program: &Program) -> Result<Self> {
+        let mut arena = Self::new();
+        globals::lay_out(program, &mut arena)?;
+        Ok(arena)
+    }
+
+    /// Allocates a copy of `contents`; `None` if there is no room.
+    pub fn add(&mut self, contents: &[u8]) -> Option<u64> {
+        let address = self.allocate(contents.len() as u64, 1)?;
+        self.windows.last_mut()?.bytes.copy_from_slice(contents);
+        Some(address)
+    }
+
+    /// The whole allocation that starts at `address`.
+    pub fn contents(&self, address: u64) -> Option<&[u8]> {
+        let (index, range) = locate(address, 0);
+        let window = self.windows.get(index).filter(|window| window.is_live && range.start == 0)?;
+        Some(&window.bytes)
+    }
+
+    /// Every live allocation with its address, in order.
+    pub fn allocations(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let live = self.windows.iter().enumerate().filter(|(_, window)| window.is_live);
+        live.map(|(index, window)| (start_of(index), window.bytes.as_slice()))
+    }
+
+    /// Makes stores to an allocation trap.
+    pub(crate) fn protect(&mut self, address: u64) {
+        self.windows[locate(address, 0).0].is_writable = false;
+    }
+}
+
+fn start_of(index: usize) -> u64 {
+    (index as u64 + 1) << WINDOW_BITS
+}
+
+#[inline]
+fn locate(address: u64, bytes: u8) -> (usize, Range<usize>) {
+    let offset = (address & ((1 << WINDOW_BITS) - 1)) as usize;
+    (((address >> WINDOW_BITS) as usize).wrapping_sub(1), offset..offset + usize::from(bytes))
+}
+
+impl Memory for Arena {
+    #[inline]
+    fn load(&mut self, address: u64, bytes: u8) -> Result<u64, Trap> {
+        let (index, range) = locate(address, bytes);
+        let source = self.windows.get(index).and_then(|window| window.bytes.get(range));
+        let source = source.ok_or(Trap::WildLoad(address))?;
+        let mut word = [0; 8];
+        word[..source.len()].copy_from_slice(source);
+        Ok(u64::from_le_bytes(word))
+    }
+
+    #[inline]
+    fn store(&mut self, address: u64, bytes: u8, bits: u64) -> Result<(), Trap> {
+        let (index, range) = locate(address, bytes);
+        let window = self.windows.get_mut(index).filter(|window| window.is_writable);
+        let target = window.and_then(|window| window.bytes.get_mut(range));
+        let target = target.ok_or(Trap::WildStore(address))?;
+        target.copy_from_slice(&bits.to_le_bytes()[..target.len()]);
+        Ok(())
+    }
+}
+
+impl Host for Arena {
+    fn allocate(&mut self, bytes: u64, _alignment: u64) -> Option<u64> {
+        self.used = self.used.checked_add(bytes).filter(|&total| total <= Self::CAPACITY)?;
+        let bytes = vec![0; bytes as usize];
+        self.windows.push(Window { bytes, is_live: true, is_writable: true });
+        Some(start_of(self.windows.len() - 1))
+    }
+
+    fn free(&mut self, address: u64) {
+        if let Some(window) = self.windows.get_mut(locate(address, 0).0) {
+            self.used -= std::mem::take(window).bytes.len() as u64;
+        }
+        while self.windows.pop_if(|window| !window.is_live).is_some() {}
+    }
+
+    fn address_of(&mut self, symbol: Name) -> Result<u64> {
+        let unknown = || Err(Diagnostic::error(Loc::Unknown, format!("@{symbol} has no address")));
+        self.symbols.get(&symbol).cloned().unwrap_or_else(unknown)
+    }
+}

@@ -1,0 +1,114 @@
+//! Arithmetic that is not one computation: unresolved multiply-adds, ops with two results,
+//! selections of aggregates and calls to C's exact math functions.
+
+use weftc_arith::{AddF, CmpI, IntPredicate, MulF, Select};
+use weftc_core::{
+    Name, Op, OpDef, OpView, Result, Value,
+    eval::{Computation, Scalar, Signature},
+};
+use weftc_math::Fma;
+use weftc_ownership::library_op;
+
+use super::Translator;
+use crate::{
+    Shape,
+    code::{Instruction, Integer, Operator, Reg, ZERO},
+};
+
+impl Translator<'_, '_> {
+    pub(super) fn arithmetic_op(&mut self, op: Op) -> Result<Option<Vec<Reg>>> {
+        use Operator::{Add, Multiply, Subtract};
+        const HIGH: Reg = 1;
+        const OVERFLOW: Reg = 2;
+        let (operator, is_signed, second) = match op.def(self.ir).name {
+            "llvm.intr.fmuladd" => return self.multiply_add(op).map(Some),
+            "llvm.select" | "arith.select" => {
+                let (condition, yes, no) =
+                    (self.scalar_operand(op, 0)?, self.operand(op, 1)?, self.operand(op, 2)?);
+                return Ok(Some(
+                    yes.into_iter().zip(no).map(|(a, b)| self.select(condition, a, b)).collect(),
+                ));
+            }
+            "llvm.intr.sadd.with.overflow" => (Add, true, OVERFLOW),
+            "llvm.intr.uadd.with.overflow" | "arith.addui_extended" => (Add, false, OVERFLOW),
+            "llvm.intr.ssub.with.overflow" => (Subtract, true, OVERFLOW),
+            "llvm.intr.usub.with.overflow" => (Subtract, false, OVERFLOW),
+            "llvm.intr.smul.with.overflow" => (Multiply, true, OVERFLOW),
+            "llvm.intr.umul.with.overflow" => (Multiply, false, OVERFLOW),
+            "arith.mulsi_extended" => (Multiply, true, HIGH),
+            "arith.mului_extended" => (Multiply, false, HIGH),
+            _ => return Ok(None),
+        };
+        let ((a, scalar), b) = (self.scalar(op.operand(self.ir, 0))?, self.scalar_operand(op, 1)?);
+        let [to, ..] = [(); 3].map(|()| self.fresh());
+        let ty = Integer { scalar, is_signed };
+        self.emit(Instruction::Extended { to, operands: [a, b], operator, ty });
+        Ok(Some(vec![to, to + second]))
+    }
+
+    fn multiply_add(&mut self, op: Op) -> Result<Vec<Reg>> {
+        let (a, ty) = self.scalar(op.operand(self.ir, 0))?;
+        let (b, c) = (self.scalar_operand(op, 1)?, self.scalar_operand(op, 2)?);
+        match self.module.shape {
+            Some(Shape::Fused) => Ok(vec![self.apply(Fma::DEF, ty, &[a, b, c])]),
+            Some(Shape::Split) => {
+                let product = self.apply(MulF::DEF, ty, &[a, b]);
+                Ok(vec![self.apply(AddF::DEF, ty, &[product, c])])
+            }
+            None => Err(self
+                .error(
+                    "`llvm.intr.fmuladd` may round once or twice, and no shape says which".into(),
+                )
+                .with_help("give `--shape fused` or `--shape split`")),
+        }
+    }
+
+    /// A declared C math function whose result IEEE 754 fixes.
+    pub(super) fn library_call(
+        &mut self,
+        op: Op,
+        name: Name,
+        operands: &[Value],
+    ) -> Result<Option<Vec<Reg>>> {
+        let ir = self.ir;
+        let [result] = op.results(ir)[..] else { return Ok(None) };
+        let types: Vec<_> = operands.iter().map(|operand| operand.ty(ir)).collect();
+        let Some(def) = library_op(&name, &types, result.ty(ir)) else { return Ok(None) };
+        let (operand, result) = (self.scalars(types[0])?[0], self.scalars(result.ty(ir))?[0]);
+        let computation = Computation::new(def, Signature { operand, result, mode: 0 });
+        let operands = self.flattened(operands)?;
+        Ok(computation.map(|computation| vec![self.compute(computation, &operands)]))
+    }
+
+    /// The register among `choices` that `index` names.
+    pub(super) fn choose(&mut self, index: Reg, choices: &[Reg]) -> Reg {
+        let signature = Signature {
+            operand: Scalar::WORD,
+            result: Scalar::BOOL,
+            mode: IntPredicate::Eq as u16,
+        };
+        let equals = Computation::new(CmpI::DEF, signature).expect("it has a meaning");
+        (0..).zip(choices).fold(ZERO, |otherwise, (place, &choice)| {
+            let place = self.constant(place);
+            let is_chosen = self.compute(equals, &[index, place]);
+            self.select(is_chosen, choice, otherwise)
+        })
+    }
+
+    fn select(&mut self, condition: Reg, yes: Reg, no: Reg) -> Reg {
+        self.apply(Select::DEF, Scalar::WORD, &[condition, yes, no])
+    }
+
+    /// Applies an op that has a meaning, and whose result has the type `ty` of its operands.
+    fn apply(&mut self, def: &'static OpDef, ty: Scalar, operands: &[Reg]) -> Reg {
+        let computation = Computation::new(def, Signature { operand: ty, result: ty, mode: 0 });
+        self.compute(computation.expect("it has a meaning"), operands)
+    }
+
+    pub(super) fn compute(&mut self, computation: Computation, operands: &[Reg]) -> Reg {
+        let operands = std::array::from_fn(|index| operands.get(index).copied().unwrap_or(ZERO));
+        let to = self.fresh();
+        self.emit(Instruction::Compute { to, operands, computation });
+        to
+    }
+}

@@ -136,7 +136,7 @@ impl ActorKind {
     }
 
     /// The step that the actor would take, or `None` if it must wait. `once` is [`Self::runs_once`].
-    #[inline]
+    #[inline(always)]
     pub fn fire(
         &self,
         state: ActorState,

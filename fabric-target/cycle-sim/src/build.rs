@@ -2,15 +2,15 @@
 //! time, so they leave no trace in it.
 
 use weftc_core::Map;
-use weftc_dataflow::{ActorKind, MAX_INPUTS};
 use weftc_fabric_model::{
     BIT_DEPTH, Fabric, Function, REGISTER_DEPTH, Route, Sink, Source, UnitId,
 };
-use weftc_image::{Configuration, InputMode, UnitSetting};
+use weftc_image::Configuration;
 
 use crate::{
-    banks::{Arbiters, Requests},
-    machine::{Machine, Pipeline, Relay, Unit},
+    banks::Arbiters,
+    element::{Relay, Unit},
+    machine::Machine,
     wiring::{Element, QueueId, Wiring},
 };
 
@@ -25,20 +25,19 @@ pub(crate) fn machine(fabric: &Fabric, configuration: &Configuration) -> Machine
     });
     let nobody = (actors.clone().count() + relays) as Element;
 
-    let mut wiring = Wiring::default();
-    let unused = wiring.add_queue(1, false, nobody, nobody);
-    let units: Vec<_> =
-        actors.map(|(setting, actor)| unit(fabric, setting, actor, unused)).collect();
+    let units: Vec<_> = actors
+        .zip(0..)
+        .map(|((setting, actor), at)| Unit::new(fabric, setting, actor, at))
+        .collect();
     let elements = units.iter().map(|unit| unit.id).zip(0..).collect();
     let machine = Machine {
-        wiring,
+        wiring: Wiring::default(),
         units,
         relays: Vec::new(),
         preloads: Vec::new(),
         arguments: configuration.arguments,
         results: Vec::new(),
         arbiters: Arbiters::new(fabric.banks()),
-        requesting: Vec::new(),
     };
     let mut builder = Builder { fabric, machine, elements, nobody, inputs: Map::default() };
     configuration.routes.iter().for_each(|route| builder.add_route(route));
@@ -64,31 +63,6 @@ pub(crate) fn machine(fabric: &Fabric, configuration: &Configuration) -> Machine
     results.sort_unstable();
     machine.results = results.into_iter().map(|(_, result)| result).collect();
     machine
-}
-
-fn unit(fabric: &Fabric, setting: &UnitSetting, actor: ActorKind, unused: QueueId) -> Unit {
-    let modes = setting.inputs.iter().enumerate();
-    let popped: u8 = modes.map(|(port, &mode)| u8::from(mode == InputMode::Tokens) << port).sum();
-    let (delay, interval) = (setting.timing.latency - 1, setting.timing.interval);
-    let queue = fabric.kind_of(setting.unit).queue.filter(|_| setting.function.accesses_memory());
-    let pipeline = (delay > 0 || interval > 1).then(|| Pipeline {
-        delay: delay.into(),
-        interval: interval.into(),
-        capacity: queue.unwrap_or(delay / interval + 1) as usize,
-        free_at: 0,
-        results: Default::default(),
-        requests: queue.map(|_| Requests::default()),
-    });
-    Unit {
-        id: setting.unit,
-        actor,
-        once: actor.runs_once(!popped),
-        inputs: [unused; MAX_INPUTS],
-        popped,
-        targets: Default::default(),
-        state: Default::default(),
-        pipeline: pipeline.map(Box::new),
-    }
 }
 
 struct Builder<'a> {

@@ -5,6 +5,7 @@
 
 mod banks;
 mod build;
+mod element;
 mod fault;
 mod machine;
 mod wiring;

@@ -1,0 +1,438 @@
+//! Instructions, but for calls and phis. Constant expressions share their syntax.
+
+use weftc_core::{Attr, Block, NamedAttr, NewOp, OpDef, OpView, Result, Type, Value};
+use weftc_llvm::{self as llvm, Gep, StructType, keywords, keywords::Enumeration, member_type};
+
+use super::{
+    Reader,
+    attributes::declares,
+    body::{Branch, Instruction},
+    constant::Constant,
+};
+use crate::spelling::{UNIT_FLAGS, to_mlir};
+
+/// MLIR holds a constant index of a `getelementptr` in 29 bits.
+const MAX_FOLDED_INDEX: i64 = 1 << 28;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Unary,
+    Binary,
+    Cast,
+    Comparison,
+    Address,
+    Select,
+    ExtractElement,
+    InsertElement,
+    Shuffle,
+    ExtractValue,
+    InsertValue,
+}
+
+/// The instructions that only compute.
+fn computation(word: &str) -> Option<(&'static OpDef, Shape)> {
+    macro_rules! table {
+        ($($shape:ident: $($word:literal $view:ident),*;)*) => {
+            match word { $($($word => Some((llvm::$view::DEF, Shape::$shape)),)*)* _ => None }
+        };
+    }
+    table! {
+        Unary: "fneg" FNeg, "freeze" Freeze;
+        Binary: "add" Add, "sub" Sub, "mul" Mul, "shl" Shl, "udiv" UDiv, "sdiv" SDiv, "lshr" LShr,
+            "ashr" AShr, "urem" URem, "srem" SRem, "and" And, "or" Or, "xor" XOr, "fadd" FAdd,
+            "fsub" FSub, "fmul" FMul, "fdiv" FDiv, "frem" FRem;
+        Cast: "bitcast" Bitcast, "addrspacecast" AddrSpaceCast, "inttoptr" IntToPtr,
+            "ptrtoint" PtrToInt, "ptrtoaddr" PtrToInt, "sext" SExt, "zext" ZExt, "trunc" Trunc,
+            "sitofp" SIToFP, "uitofp" UIToFP, "fptosi" FPToSI, "fptoui" FPToUI, "fpext" FPExt,
+            "fptrunc" FPTrunc;
+        Comparison: "icmp" ICmp, "fcmp" FCmp;
+        Address: "getelementptr" Gep;
+        Select: "select" Select;
+        ExtractElement: "extractelement" ExtractElement;
+        InsertElement: "insertelement" InsertElement;
+        Shuffle: "shufflevector" ShuffleVector;
+        ExtractValue: "extractvalue" ExtractValue;
+        InsertValue: "insertvalue" InsertValue;
+    }
+}
+
+pub(super) fn is_expression(word: &str) -> bool {
+    computation(word).is_some()
+}
+
+impl Reader<'_> {
+    pub(super) fn instruction(&mut self) -> Result<Instruction> {
+        let start = self.cursor.at;
+        let word = self.cursor.word();
+        if let Some((def, shape)) = computation(word) {
+            return Ok(Instruction::Op(def, self.computation(def, shape, false)?));
+        }
+        let (def, op) = match word {
+            "load" => (llvm::Load::DEF, self.access(llvm::Load::DEF)?),
+            "store" => (llvm::Store::DEF, self.access(llvm::Store::DEF)?),
+            "alloca" => (llvm::Alloca::DEF, self.alloca()?),
+            "call" => return self.call(None),
+            "tail" | "musttail" | "notail" => {
+                self.cursor.expect_word("call")?;
+                return self.call(Some(word));
+            }
+            "invoke" => return self.invoke().map(Instruction::Branch),
+            "br" => return self.branch().map(Instruction::Branch),
+            "switch" => return self.switch().map(Instruction::Branch),
+            "indirectbr" => return self.indirect_branch().map(Instruction::Branch),
+            "ret" => {
+                let ty = self.ty()?;
+                let value = (!llvm::is_void(ty)).then(|| self.value(ty)).transpose()?;
+                (llvm::Return::DEF, llvm::Return::build().operands(value))
+            }
+            "unreachable" => (llvm::Unreachable::DEF, llvm::Unreachable::build()),
+            "resume" => (llvm::Resume::DEF, llvm::Resume::build().operands([self.typed_value()?])),
+            "landingpad" => (llvm::Landingpad::DEF, self.landing_pad()?),
+            "fence" => {
+                (llvm::Fence::DEF, llvm::Fence::build().attrs(self.orderings(&["ordering"])?))
+            }
+            "atomicrmw" => (llvm::AtomicRmw::DEF, self.atomic_update()?),
+            "cmpxchg" => (llvm::AtomicCmpXchg::DEF, self.atomic_exchange()?),
+            "va_arg" => {
+                let list = self.typed_value()?;
+                self.cursor.expect(b',')?;
+                (llvm::VaArg::DEF, llvm::VaArg::build().operands([list]).result(self.value_type()?))
+            }
+            "callbr" => {
+                let error = self.cursor.error_at(start, "`asm goto` (`callbr`) is not supported");
+                return Err(
+                    error.with_help("move its function to a library, and link that with `-l`")
+                );
+            }
+            "catchswitch" | "catchpad" | "cleanuppad" | "catchret" | "cleanupret" => {
+                return Err(self
+                    .cursor
+                    .error_at(start, format!("Windows exceptions (`{word}`) are not supported")));
+            }
+            _ => {
+                self.cursor.at = start;
+                return Err(self.cursor.expected("an instruction"));
+            }
+        };
+        Ok(Instruction::Op(def, op))
+    }
+
+    pub(super) fn constant_expression(&mut self) -> Result<NewOp> {
+        let known = self.cursor.eat_known(computation);
+        let (def, shape) = known.ok_or_else(|| self.cursor.expected("a constant"))?;
+        let op = self.computation(def, shape, true)?;
+        self.cursor.expect(b')')?;
+        Ok(op)
+    }
+
+    pub(super) fn fast_math_flags(&mut self) -> Option<NamedAttr> {
+        let mut words = Vec::new();
+        let is_flag = |word: &&str| *word == "fast" || keywords::FAST_MATH_FLAGS.contains(word);
+        while let Some(word) = self.cursor.eat_known(|word| Some(word).filter(is_flag)) {
+            words.push(word);
+        }
+        (!words.is_empty()).then(|| ("fastmathFlags".into(), llvm::fast_math_attr(&words)))
+    }
+
+    /// Reads an instruction's flags. Those that `def` has no place for only grant freedom.
+    fn flags(&mut self, def: &'static OpDef) -> Result<NewOp> {
+        let mut attrs = Vec::from_iter(self.fast_math_flags());
+        let (is_gep, mut bits) = (def == Gep::DEF, 0);
+        loop {
+            let word = self.cursor.peek_word();
+            match (word, to_mlir(UNIT_FLAGS, word)) {
+                (_, Some(key)) => attrs.push((key.into(), Attr::unit())),
+                ("inbounds", _) if is_gep => bits |= Gep::INBOUNDS,
+                ("nusw", _) if is_gep => bits |= Gep::NUSW,
+                ("nuw", _) if is_gep => bits |= Gep::NUW,
+                ("nsw", _) => bits |= 1,
+                ("nuw", _) => bits |= 2,
+                ("samesign" | "inrange", _) => {}
+                _ => break,
+            }
+            if self.cursor.word() == "inrange" {
+                self.cursor.skip_group()?;
+            }
+        }
+        if bits != 0 {
+            let key = if is_gep { "noWrapFlags" } else { "overflowFlags" };
+            attrs.push((key.into(), Attr::int(bits, Type::int(32))));
+        }
+        Ok(NewOp::new(def).attrs(attrs.into_iter().filter(|(key, _)| declares(def, key))))
+    }
+
+    fn next_value(&mut self) -> Result<Value> {
+        self.cursor.expect(b',')?;
+        self.typed_value()
+    }
+
+    fn type_of(&self, value: Value) -> Type {
+        value.ty(&self.program.ir)
+    }
+
+    /// MLIR marks the words that C++ reserves with an underscore.
+    fn enumerator(&mut self, words: Enumeration, what: &str) -> Result<Attr> {
+        let classify = |word| words.attr(word).or_else(|| words.attr(&format!("_{word}")));
+        self.cursor.eat_known(classify).ok_or_else(|| self.cursor.expected(what))
+    }
+
+    fn computation(
+        &mut self,
+        def: &'static OpDef,
+        shape: Shape,
+        is_constant: bool,
+    ) -> Result<NewOp> {
+        let mut op = self.flags(def)?;
+        if shape == Shape::Comparison {
+            let words = if def == llvm::ICmp::DEF {
+                keywords::INT_PREDICATE
+            } else {
+                keywords::FLOAT_PREDICATE
+            };
+            op = op.attr("predicate", self.enumerator(words, "a predicate")?);
+        }
+        if is_constant {
+            self.cursor.expect(b'(')?;
+        }
+        if shape == Shape::Address {
+            return self.address(op);
+        }
+        let first = self.typed_value()?;
+        let (ty, op) = (self.type_of(first), op.operands([first]));
+        Ok(match shape {
+            Shape::Unary | Shape::Address => op.result(ty),
+            Shape::Binary | Shape::Comparison => {
+                self.cursor.expect(b',')?;
+                let second = if is_constant { self.typed_value()? } else { self.value(ty)? };
+                op.operands([second]).result(if shape == Shape::Binary {
+                    ty
+                } else {
+                    ty.with_element(Type::bool())
+                })
+            }
+            Shape::Cast => {
+                self.cursor.expect_word("to")?;
+                op.result(self.value_type()?)
+            }
+            Shape::Select => {
+                let choices = [self.next_value()?, self.next_value()?];
+                op.operands(choices).result(self.type_of(choices[0]))
+            }
+            Shape::ExtractElement => op.operands([self.next_value()?]).result(ty.element_or_self()),
+            Shape::InsertElement => {
+                op.operands([self.next_value()?, self.next_value()?]).result(ty)
+            }
+            Shape::Shuffle => {
+                let op = op.operands([self.next_value()?]);
+                self.shuffle(op, ty)?
+            }
+            Shape::ExtractValue => {
+                let (position, member) = self.position(ty)?;
+                op.attr("position", position).result(member)
+            }
+            Shape::InsertValue => {
+                op.operands([self.next_value()?]).attr("position", self.position(ty)?.0).result(ty)
+            }
+        })
+    }
+
+    fn address(&mut self, op: NewOp) -> Result<NewOp> {
+        let element = self.ty()?;
+        let base = self.next_value()?;
+        let (mut op, mut result, mut raw) = (op.operands([base]), self.type_of(base), Vec::new());
+        while self.cursor.eat_operand_comma() {
+            self.cursor.eat_word("inrange");
+            let ty = self.value_type()?;
+            let fold = |word: &str| {
+                let index = ty.scalar()?.sign_extend(word.parse::<i64>().ok()? as u64);
+                (-MAX_FOLDED_INDEX..MAX_FOLDED_INDEX).contains(&index).then_some(index)
+            };
+            let folded = self.cursor.eat_known(fold);
+            raw.push(folded.unwrap_or(Gep::DYNAMIC));
+            if folded.is_none() {
+                op = op.operands([self.value(ty)?]);
+            }
+            if ty.element_or_self() != ty {
+                result = ty.with_element(result.element_or_self());
+            }
+        }
+        let op = op
+            .attr("elem_type", Attr::ty(element))
+            .attr("rawConstantIndices", Attr::int_array(32, raw));
+        Ok(op.result(result))
+    }
+
+    fn position(&mut self, aggregate: Type) -> Result<(Attr, Type)> {
+        let (start, mut position) = (self.cursor.at, Vec::new());
+        while self.cursor.eat_operand_comma() {
+            position.push(self.cursor.number()?);
+        }
+        match member_type(aggregate, &position).filter(|_| !position.is_empty()) {
+            Some(member) => Ok((Attr::int_array(64, position), member)),
+            None => Err(self
+                .cursor
+                .error_at(start, format!("these indices select no member of {aggregate}"))),
+        }
+    }
+
+    fn shuffle(&mut self, op: NewOp, source: Type) -> Result<NewOp> {
+        self.cursor.expect(b',')?;
+        let start = self.cursor.at;
+        let ty = self.value_type()?;
+        let mask = self.constant(ty)?;
+        let lanes = ty.element_count().filter(|&count| count <= 1 << 16).unwrap_or(0) as usize;
+        let lane = |lane: &Constant| {
+            if let &Constant::Bits(bits) = lane { bits as i32 as i64 } else { -1 }
+        };
+        let mask: Vec<i64> = match (mask.to_attr(ty).and_then(Attr::dense_ints), &mask) {
+            (Some(numbers), _) => numbers.take(lanes).map(|number| number as i64).collect(),
+            (_, Constant::Members(members)) => members.iter().map(lane).collect(),
+            (_, Constant::Zero) => vec![0; lanes],
+            _ => vec![-1; lanes],
+        };
+        let result = llvm::ShuffleVector::result_type(source, mask.len());
+        let result = result
+            .ok_or_else(|| self.cursor.error_at(start, "a shuffle takes two vectors and a mask"))?;
+        Ok(op.attr("mask", Attr::int_array(32, mask)).result(result))
+    }
+
+    /// A unit attribute, if its word is here.
+    pub(super) fn unit(&mut self, word: &str, key: &str) -> Option<NamedAttr> {
+        self.cursor.eat_word(word).then(|| (key.into(), Attr::unit()))
+    }
+
+    fn alignment(&mut self) -> Result<Option<NamedAttr>> {
+        let bytes = self.cursor.eat_clause("align").then(|| self.cursor.number()).transpose()?;
+        Ok(bytes.map(|bytes| ("alignment".into(), Attr::i64(bytes))))
+    }
+
+    fn orderings(&mut self, keys: &[&str]) -> Result<Vec<NamedAttr>> {
+        let mut attrs = Vec::new();
+        if self.cursor.eat_word("syncscope") {
+            attrs.push((
+                "syncscope".into(),
+                Attr::string(self.cursor.parenthesized(|c| c.string())?),
+            ));
+        }
+        for &key in keys {
+            attrs.push((key.into(), self.enumerator(keywords::ORDERING, "an atomic ordering")?));
+        }
+        Ok(attrs)
+    }
+
+    fn access(&mut self, def: &'static OpDef) -> Result<NewOp> {
+        let is_atomic = self.cursor.eat_word("atomic");
+        let op = NewOp::new(def).attrs(self.unit("volatile", "volatile_"));
+        let op = match def == llvm::Load::DEF {
+            true => op.result(self.value_type()?),
+            false => op.operands([self.typed_value()?]),
+        };
+        let op = op.operands([self.next_value()?]);
+        let op = if is_atomic { op.attrs(self.orderings(&["ordering"])?) } else { op };
+        Ok(op.attrs(self.alignment()?))
+    }
+
+    fn alloca(&mut self) -> Result<NewOp> {
+        let op = llvm::Alloca::build().attrs(self.unit("inalloca", "inalloca"));
+        self.cursor.eat_word("swifterror");
+        let mut op = op.attr("elem_type", Attr::ty(self.value_type()?));
+        let (mut count, mut space) = (None, 0);
+        while self.cursor.eat_operand_comma() {
+            match self.cursor.peek_word() {
+                "addrspace" => space = self.address_space()?,
+                _ if self.cursor.eat_word("align") => {
+                    op = op.attr("alignment", Attr::i64(self.cursor.number()?))
+                }
+                _ => count = Some(self.typed_value()?),
+            }
+        }
+        let count =
+            count.map_or_else(|| self.materialize(Type::int(32), &Constant::Bits(1)), Ok)?;
+        Ok(op.operands([count]).result(llvm::ptr_type_in(space)))
+    }
+
+    fn atomic_update(&mut self) -> Result<NewOp> {
+        let op = llvm::AtomicRmw::build().attrs(self.unit("volatile", "volatile_"));
+        let op =
+            op.attr("bin_op", self.enumerator(keywords::ATOMIC_OPERATION, "an atomic operation")?);
+        let operands = [self.typed_value()?, self.next_value()?];
+        let op = op.operands(operands).result(self.type_of(operands[1]));
+        Ok(op.attrs(self.orderings(&["ordering"])?).attrs(self.alignment()?))
+    }
+
+    fn atomic_exchange(&mut self) -> Result<NewOp> {
+        let op = llvm::AtomicCmpXchg::build().attrs(self.unit("weak", "weak"));
+        let op = op.attrs(self.unit("volatile", "volatile_"));
+        let operands = [self.typed_value()?, self.next_value()?, self.next_value()?];
+        let op = op
+            .operands(operands)
+            .result(StructType::literal(&[self.type_of(operands[2]), Type::bool()]));
+        Ok(op
+            .attrs(self.orderings(&["success_ordering", "failure_ordering"])?)
+            .attrs(self.alignment()?))
+    }
+
+    fn landing_pad(&mut self) -> Result<NewOp> {
+        let op = llvm::Landingpad::build().result(self.value_type()?);
+        let mut op = op.attrs(self.unit("cleanup", "cleanup"));
+        while self.cursor.eat_any(&["catch", "filter"]).is_some() {
+            op = op.operands([self.typed_value()?]);
+        }
+        Ok(op)
+    }
+
+    /// Reads `label %block`.
+    pub(super) fn label(&mut self) -> Result<Block> {
+        self.cursor.expect_word("label")?;
+        self.block_reference()
+    }
+
+    fn next_label(&mut self) -> Result<Block> {
+        self.cursor.expect(b',')?;
+        self.label()
+    }
+
+    fn branch(&mut self) -> Result<Branch> {
+        if self.cursor.peek_word() == "label" {
+            return Ok(Branch::new::<llvm::Br>(Vec::new(), vec![self.label()?]));
+        }
+        let condition = self.typed_value()?;
+        Ok(Branch::new::<llvm::CondBr>(
+            vec![condition],
+            vec![self.next_label()?, self.next_label()?],
+        ))
+    }
+
+    fn switch(&mut self) -> Result<Branch> {
+        let value = self.typed_value()?;
+        let (ty, mut cases) = (self.type_of(value), Vec::new());
+        let mut branch = Branch::new::<llvm::Switch>(vec![value], vec![self.next_label()?]);
+        self.cursor.expect(b'[')?;
+        while !self.cursor.eat(b']') {
+            let start = self.cursor.at;
+            let own = self.value_type()?;
+            match self.literal(own)? {
+                Constant::Bits(bits) if own == ty && ty.int_width().is_some() => {
+                    cases.push(bits as i128)
+                }
+                _ => {
+                    return Err(self
+                        .cursor
+                        .error_at(start, format!("a case must be an {ty} of at most 128 bits")));
+                }
+            }
+            branch.successors.push(self.next_label()?);
+        }
+        if !cases.is_empty() {
+            branch.op = branch.op.attr("case_values", Attr::int_vector(ty, &cases));
+        }
+        Ok(branch)
+    }
+
+    fn indirect_branch(&mut self) -> Result<Branch> {
+        let address = self.typed_value()?;
+        self.cursor.expect(b',')?;
+        self.cursor.expect(b'[')?;
+        Ok(Branch::new::<llvm::IndirectBr>(vec![address], self.list(b']', Self::label)?))
+    }
+}

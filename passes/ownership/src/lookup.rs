@@ -43,17 +43,23 @@ pub fn find_function(program: &Program, name: &str) -> Result<Op> {
 
 fn unknown(name: &str, defined: impl Iterator<Item = String>) -> Diagnostic {
     let names: Vec<String> = defined.collect();
-    let help = did_you_mean(name, names.iter().map(String::as_str)).unwrap_or_else(|| {
-        let listed: Vec<_> =
-            names.iter().take(MAX_LISTED).map(|name| format!("`{name}`")).collect();
-        match names.len() {
-            0 => "the program defines no function".into(),
-            1..=MAX_LISTED => format!("the program defines {}", listed.join(", ")),
-            all => {
-                format!("the program defines {} and {} more", listed.join(", "), all - MAX_LISTED)
+    let unscoped = names.iter().filter_map(|name| name.rsplit("::").next());
+    let help =
+        did_you_mean(name, names.iter().map(String::as_str).chain(unscoped)).unwrap_or_else(|| {
+            let listed: Vec<_> =
+                names.iter().take(MAX_LISTED).map(|name| format!("`{name}`")).collect();
+            match names.len() {
+                0 => "the program defines no function".into(),
+                1..=MAX_LISTED => format!("the program defines {}", listed.join(", ")),
+                all => {
+                    format!(
+                        "the program defines {} and {} more",
+                        listed.join(", "),
+                        all - MAX_LISTED
+                    )
+                }
             }
-        }
-    });
+        });
     Diagnostic::error(Loc::Unknown, format!("no function is named `{name}`")).with_help(help)
 }
 

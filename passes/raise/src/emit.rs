@@ -127,6 +127,11 @@ pub fn inline_block(ir: &mut Ir, block: Block, position: Position) -> Values {
     values
 }
 
+/// Whether an op is one of the `scf` ops that S0 uses for control flow.
+pub fn is_control(ir: &Ir, op: Op) -> bool {
+    [scf::If::DEF, scf::For::DEF, scf::While::DEF, scf::IndexSwitch::DEF].contains(&op.def(ir))
+}
+
 pub fn is_poison(ir: &Ir, value: Value) -> bool {
     value.defining_op().is_some_and(|op| op.is::<ub::Poison>(ir) || op.is::<llvm::Poison>(ir))
 }

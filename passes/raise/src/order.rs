@@ -1,8 +1,14 @@
 //! Integer comparisons, whichever dialect spells them.
 
 use weftc_arith::{self as arith, IntPredicate};
-use weftc_core::{Ir, Op, Type, Value};
+use weftc_core::{Definition, Ir, Op, OpView, Type, Value};
 use weftc_llvm as llvm;
+use weftc_structured::scf;
+
+use crate::emit::{body, yielded};
+
+/// How many ops are looked through to learn what a flag means.
+const MAX_FLAG_OPS: usize = 16;
 
 /// How the bits of an integer are read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -40,12 +46,33 @@ impl Comparison {
         Some(Self { predicate, left: op.operand(ir, 0), right: op.operand(ir, 1) })
     }
 
-    /// The comparison that a flag stands for, negated or not.
-    pub(crate) fn of(ir: &Ir, flag: Value) -> Option<Self> {
-        match negation(ir, flag) {
-            Some(plain) => Self::computed_by(ir, plain.defining_op()?).map(Self::negated),
-            None => Self::computed_by(ir, flag.defining_op()?),
+    /// Adds the comparisons that hold wherever `flag` is `holds`, and tells whether the converse is
+    /// true as well.
+    pub(crate) fn implied(ir: &Ir, flag: Value, holds: bool, found: &mut Vec<Self>) -> bool {
+        let mut open = vec![(flag, holds)];
+        let mut is_complete = true;
+        for _ in 0..MAX_FLAG_OPS {
+            let Some((flag, holds)) = open.pop() else { break };
+            let Definition::Result(op, index) = flag.definition(ir) else {
+                is_complete = false;
+                continue;
+            };
+            let is_opposite = |lane: &Value| lane.constant_int(ir) == Some((!holds).into());
+            if let Some(plain) = negation(ir, flag) {
+                open.push((plain, !holds));
+            } else if let Some(comparison) = Self::computed_by(ir, op) {
+                found.push(if holds { comparison } else { comparison.negated() });
+            } else if op.def(ir) == if holds { arith::AndI::DEF } else { arith::OrI::DEF } {
+                open.extend(op.operands(ir).into_iter().map(|part| (part, holds)));
+            } else if let Some(lanes) = lanes(ir, op, index)
+                && let Some(opposite) = lanes.iter().position(is_opposite)
+            {
+                open.extend([(lanes[1 - opposite], holds), (op.operand(ir, 0), opposite == 1)]);
+            } else {
+                is_complete = false;
+            }
         }
+        is_complete && open.is_empty()
     }
 
     pub(crate) fn negated(self) -> Self {
@@ -76,4 +103,13 @@ pub(crate) fn negation(ir: &Ir, flag: Value) -> Option<Value> {
     let op = flag.defined_by::<arith::XOrI>(ir)?;
     let negates = flag.ty(ir) == Type::bool() && op.operand(ir, 1).constant_int(ir)? != 0;
     negates.then(|| op.operand(ir, 0))
+}
+
+/// The two values that a select, or one result of an `scf.if`, chooses between.
+pub(crate) fn lanes(ir: &Ir, op: Op, result: usize) -> Option<[Value; 2]> {
+    if op.is::<scf::If>(ir) {
+        return Some([0, 1].map(|arm| yielded(ir, body(ir, op, arm))[result]));
+    }
+    (op.is::<arith::Select>(ir) || op.is::<llvm::Select>(ir))
+        .then(|| [1, 2].map(|index| op.operand(ir, index)))
 }

@@ -6,7 +6,7 @@ use weftc_core::{
 };
 use weftc_llvm::{self as llvm, Callee};
 use weftc_raise::emit::{Emit, inline_block};
-use weftc_structured::{SpatialRegion, func};
+use weftc_structured::{SpatialRegion, func, scf};
 
 use super::{Surroundings, blocks, storage, structured_body};
 use crate::source_name;
@@ -83,8 +83,8 @@ struct Inliner<'a> {
 impl Inliner<'_> {
     fn visit(&mut self, ops: Vec<Op>) -> Result<()> {
         for op in ops {
-            if let Some(inner) = op.cast::<SpatialRegion>(self.ir) {
-                dissolve(self.ir, inner);
+            if op.is::<SpatialRegion>(self.ir) || op.is::<scf::ExecuteRegion>(self.ir) {
+                dissolve(self.ir, op);
             } else if let Some(call) = Call::of(self.ir, op)
                 && let Some(callee) = call.definition(self.ir, self.around)
                 && fits(self.ir, op, &call, callee)
@@ -203,12 +203,12 @@ impl Inliner<'_> {
     }
 }
 
-/// Replaces the region of a callee that is a kernel itself by its body.
-fn dissolve(ir: &mut Ir, region: SpatialRegion) {
-    let body = region.body_block(ir);
+/// Replaces an op that just runs its one block, as a callee that is itself a kernel does.
+fn dissolve(ir: &mut Ir, region: Op) {
+    let [body] = region.region(ir, 0).blocks(ir).collect::<Vec<_>>()[..] else { return };
     for (argument, input) in body.arguments(ir).into_iter().zip(region.operands(ir)) {
         argument.replace_uses_with(ir, input);
     }
-    let results = inline_block(ir, body, Position::Before(*region));
+    let results = inline_block(ir, body, Position::Before(region));
     region.replace_with(ir, &results);
 }

@@ -3,6 +3,7 @@
 mod aggregates;
 mod blocks;
 mod inline;
+mod lanes;
 mod library;
 mod merge;
 mod refuse;

@@ -2,7 +2,8 @@
 
 use weftc_core::{Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
 use weftc_llvm as llvm;
-use weftc_structured::{SpatialRegion, memref, scf};
+use weftc_raise::emit::is_control;
+use weftc_structured::{SpatialRegion, memref};
 
 use super::{
     Surroundings,
@@ -66,14 +67,11 @@ fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
         || op.is::<memref::Load>(ir)
         || op.is::<memref::Store>(ir)
         || op.is::<memref::Dim>(ir);
-    let is_control = op.is::<scf::If>(ir)
-        || op.is::<scf::For>(ir)
-        || op.is::<scf::While>(ir)
-        || op.is::<scf::IndexSwitch>(ir);
+
     let is_memref = |ty: Type| matches!(ty.kind(), TypeKind::MemRef { .. });
     let makes_memref = op.results(ir).iter().any(|result| is_memref(result.ty(ir)));
     let computes = matches!(def.effect, Effect::Pure | Effect::MayTrap) && def.regions.is_empty();
-    if !(is_access || is_control || computes) || makes_memref {
+    if !(is_access || is_control(ir, op) || computes) || makes_memref {
         let cause = format!("has `{}`, which has no dataflow form", def.name);
         return refuse(&cause, "move it to the caller, or choose a smaller function as the kernel");
     }

@@ -5,10 +5,14 @@ use weftc_core::{Builder, Definition, Ir, Type, Value};
 use weftc_llvm as llvm;
 
 use super::{
-    knowledge::{Knowledge, lanes},
+    knowledge::Knowledge,
     linear::{Interval, Linear, restate, width},
 };
-use crate::{emit::is_poison, loops::DoWhile, order::Sign};
+use crate::{
+    emit::is_poison,
+    loops::DoWhile,
+    order::{Sign, lanes},
+};
 
 /// How many ops may lie between a carried value and its next value, or its test.
 const DEPTH: u32 = 6;

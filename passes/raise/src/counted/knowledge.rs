@@ -1,14 +1,14 @@
 //! What is known of integers on entry to a loop, from their ops and from the guards around it.
 
 use weftc_arith::{self as arith, IntPredicate};
-use weftc_core::{Builder, Definition, Ir, Op, Type, Value};
+use weftc_core::{Builder, Ir, Op, Type, Value};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::scf;
 
 use super::linear::{Atom, Interval, Linear, restate, width};
 use crate::{
-    emit::{Emit, body, yielded},
-    order::{Comparison, Sign, negation},
+    emit::{Emit, body},
+    order::{Comparison, Sign},
 };
 
 /// How many ops a question looks through.
@@ -31,7 +31,7 @@ impl<'a> Knowledge<'a> {
         for (inner, outer) in [op].into_iter().chain(op.ancestors(ir)).zip(op.ancestors(ir)) {
             if outer.is::<scf::If>(ir) {
                 let holds = inner.block(ir) == outer.region(ir, 0).entry(ir);
-                known.assume(ir, outer.operand(ir, 0), holds, DEPTH);
+                Comparison::implied(ir, outer.operand(ir, 0), holds, &mut known.facts);
             } else if outer.is::<scf::For>(ir) {
                 use IntPredicate::*;
                 let is_unsigned = outer.attr(ir, super::UNSIGNED).is_some();
@@ -56,24 +56,6 @@ impl<'a> Knowledge<'a> {
         // A fact may speak of values in an arm that has ended.
         known.spelled.clear();
         known
-    }
-
-    fn assume(&mut self, ir: &Ir, flag: Value, holds: bool, depth: u32) {
-        let (Definition::Result(op, index), 1..) = (flag.definition(ir), depth) else { return };
-        if let Some(plain) = negation(ir, flag) {
-            self.assume(ir, plain, !holds, depth - 1);
-        } else if let Some(fact) = Comparison::computed_by(ir, op) {
-            self.facts.push(if holds { fact } else { fact.negated() });
-        } else if if holds { op.is::<arith::AndI>(ir) } else { op.is::<arith::OrI>(ir) } {
-            op.operands(ir).into_iter().for_each(|part| self.assume(ir, part, holds, depth - 1));
-        } else if let Some(lanes) = lanes(ir, op, index) {
-            // If one lane is the opposite constant, the other was chosen.
-            let is_opposite = |lane: &Value| lane.constant_int(ir) == Some((!holds).into());
-            if let Some(opposite) = lanes.iter().position(is_opposite) {
-                self.assume(ir, op.operand(ir, 0), opposite == 1, depth - 1);
-                self.assume(ir, lanes[1 - opposite], holds, depth - 1);
-            }
-        }
     }
 
     /// The integer that an atom is, in terms of values as early as can be proved.
@@ -231,13 +213,4 @@ impl<'a> Knowledge<'a> {
         let sum = sum.expect("the form has a term");
         if constant == 0 { sum } else { b.with_constant::<arith::AddI>(sum, constant) }
     }
-}
-
-/// The two values that a select, or one result of an `scf.if`, chooses between.
-pub(super) fn lanes(ir: &Ir, op: Op, result: usize) -> Option<[Value; 2]> {
-    if op.is::<scf::If>(ir) {
-        return Some([0, 1].map(|arm| yielded(ir, body(ir, op, arm))[result]));
-    }
-    (op.is::<arith::Select>(ir) || op.is::<llvm::Select>(ir))
-        .then(|| [1, 2].map(|index| op.operand(ir, index)))
 }

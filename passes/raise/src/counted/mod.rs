@@ -25,24 +25,32 @@ const UNSIGNED: &str = "unsignedCmp";
 /// Replaces an `scf.while` by an `scf.for`, if it can. Either way it may leave dead ops.
 pub(crate) fn count(ir: &mut Ir, layout: &DataLayout, op: Op) {
     let Some(repeat) = DoWhile::of(ir, op) else { return };
-    let Some(test) = Comparison::of(ir, repeat.again) else { return };
+    let mut tests = Vec::new();
+    if !Comparison::implied(ir, repeat.again, true, &mut tests) {
+        return;
+    }
     hoist_invariants(ir, &repeat);
     let work = guarded_work(ir, &repeat);
-    let is_visible =
-        |op: Op| op.def(ir).effect == Effect::Unknown && !op.def(ir).has(Traits::TERMINATOR);
-    let is_closed = op
-        .descendants(ir)
-        .into_iter()
-        .all(|op| !is_visible(op) && !llvm::is_volatile_or_atomic(ir, op));
+    let is_closed = tests.len() == 1 && !op.descendants(ir).into_iter().any(|op| may_exit(ir, op));
     let progress = op.attr(ir, LOOP_ANNOTATION).and_then(|attr| attr.get("mustProgress"));
     let must_end = is_closed && progress == Some(Attr::bool(true));
     let known = Knowledge::before(ir, layout, op);
     let b = Builder::before(ir, op);
     let mut study =
         Study { b, known, repeat: &repeat, tests_first: work.is_some(), is_closed, must_end };
-    if let Some(trips) = study.trips(test) {
+    if let Some(trips) = study.trips(&tests) {
         rewrite(ir, &repeat, &trips, work);
     }
+}
+
+/// Whether an op could end the program, or talk to something that could.
+fn may_exit(ir: &Ir, op: Op) -> bool {
+    let def = op.def(ir);
+    let is_quiet = def.effect != Effect::Unknown
+        || def.has(Traits::TERMINATOR)
+        || def.name.starts_with("llvm.intr.mem")
+        || llvm::is_annotation(ir, op);
+    !is_quiet || llvm::is_volatile_or_atomic(ir, op)
 }
 
 /// Moves pure ops on invariants ahead of the loop, where its bounds can use them.

@@ -35,7 +35,7 @@ pub(super) struct Study<'a> {
     pub(super) repeat: &'a DoWhile,
     /// Whether an iteration whose test fails does nothing.
     pub(super) tests_first: bool,
-    /// Whether only the test can end the loop. A call could exit before a counter overflows.
+    /// Whether only one test can end the loop. Otherwise it may end before a counter overflows.
     pub(super) is_closed: bool,
     /// Whether running forever is undefined.
     pub(super) must_end: bool,
@@ -53,7 +53,34 @@ struct Course {
 }
 
 impl Study<'_> {
-    pub(super) fn trips(&mut self, test: Comparison) -> Option<Trips> {
+    /// The trips of a loop that goes on while all of its tests hold.
+    pub(super) fn trips(&mut self, tests: &[Comparison]) -> Option<Trips> {
+        let mut fewest = self.trips_by(*tests.first()?)?;
+        for &test in &tests[1..] {
+            let other = self.trips_by(test)?;
+            let [[start, end, step], [other_start, other_end, other_step]] =
+                [fewest.bounds, other.bounds];
+            let ir = &*self.b.ir;
+            let is_same = |a: Value, b: Value| {
+                a == b || a.constant(ir).is_some_and(|a| b.constant(ir) == Some(a))
+            };
+            if !is_same(start, other_start) || !is_same(step, other_step) {
+                return None;
+            }
+            // A signed range of natural numbers is the same range when it is read as unsigned.
+            let signed_end = if fewest.sign == Sign::Signed { end } else { other_end };
+            if fewest.sign != other.sign {
+                let is_natural = |bound| self.interval(&Linear::atom(bound, Sign::Signed)).low >= 0;
+                fewest.sign =
+                    (is_natural(start) && is_natural(signed_end)).then_some(Sign::Unsigned)?;
+            }
+            fewest.bounds[1] = self.extreme([end, other_end], -1, fewest.sign);
+            fewest.lands &= other.lands;
+        }
+        Some(fewest)
+    }
+
+    fn trips_by(&mut self, test: Comparison) -> Option<Trips> {
         let test = if self.repeat.defines(self.b.ir, test.left) { test } else { test.swapped() };
         if test.predicate == IntPredicate::Eq || width(test.left.ty(self.b.ir))? < 2 {
             return None;
@@ -193,14 +220,18 @@ impl Study<'_> {
                 return one.clone();
             }
         }
-        let [left, right] = forms.map(|form| self.spell(form, ty));
-        let value = match (direction > 0, sign) {
+        let values = forms.map(|form| self.spell(form, ty));
+        let value = self.extreme(values, direction, sign);
+        self.known.exact(self.b.ir, (value, sign))
+    }
+
+    fn extreme(&mut self, [left, right]: [Value; 2], direction: i128, sign: Sign) -> Value {
+        match (direction > 0, sign) {
             (true, Sign::Signed) => self.b.binary::<arith::MaxSI>(left, right),
             (true, Sign::Unsigned) => self.b.binary::<arith::MaxUI>(left, right),
             (false, Sign::Signed) => self.b.binary::<arith::MinSI>(left, right),
             (false, Sign::Unsigned) => self.b.binary::<arith::MinUI>(left, right),
-        };
-        self.known.exact(self.b.ir, (value, sign))
+        }
     }
 
     fn at_least(&mut self, form: &Linear, least: i128) -> Option<Linear> {

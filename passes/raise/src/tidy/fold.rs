@@ -5,7 +5,7 @@ use weftc_core::{Attr, Block, Builder, Ir, Map, Op, Position, Type, Value, Value
 use weftc_structured::scf;
 
 use crate::{
-    emit::{Emit, body, inline_block, is_poison, terminator, yielded},
+    emit::{Emit, body, inline_block, is_control, is_poison, terminator, yielded},
     loops::DoWhile,
     order::{Comparison, negation},
 };
@@ -14,17 +14,12 @@ use crate::{
 pub(super) fn fold_block(ir: &mut Ir, block: Block) -> bool {
     let mut changed = false;
     for op in block.op_list(ir) {
-        let is_if = op.is::<scf::If>(ir);
-        if is_if
-            || op.is::<scf::While>(ir)
-            || op.is::<scf::For>(ir)
-            || op.is::<scf::IndexSwitch>(ir)
-        {
+        if is_control(ir, op) {
             for region in op.regions(ir) {
                 changed |= region.entry(ir).is_some_and(|inner| fold_block(ir, inner));
             }
         }
-        changed |= if is_if {
+        changed |= if op.is::<scf::If>(ir) {
             fold_if(ir, op)
         } else if op.is::<scf::For>(ir) {
             let carried = body(ir, op, 0).arguments(ir);

@@ -1,33 +1,91 @@
 //! The commands and their exit statuses.
 
-use std::process::ExitCode;
+use std::{env, process::ExitCode};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, error::ErrorKind};
+
+use crate::{compile, fabric, run};
 
 const REFUSED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
+/// Under `run` the low statuses belong to the program, as they do under `env` and `timeout`.
+pub(crate) const RUN_FAILED: u8 = 125;
 
 /// Compiles C, C++, LLVM IR and MLIR to the Fabric, a reconfigurable dataflow array.
 #[derive(Parser)]
-#[command(name = "weftc", version, arg_required_else_help = true)]
-pub(crate) enum Command {}
+#[command(
+    name = "weftc",
+    version,
+    arg_required_else_help = true,
+    after_help = "\
+Examples:
+  weftc run saxpy.c --kernel saxpy --check
+  weftc compile saxpy.c --kernel saxpy -o out
+  weftc fabric list"
+)]
+pub(crate) enum Command {
+    /// Run a program, with its kernels on the simulated Fabric
+    #[command(after_help = "\
+Stdin, stdout, stderr and the exit status are the program's. Weft's own failure exits 125.
+
+Examples:
+  weftc run saxpy.c --kernel saxpy --check
+  weftc run main.cpp filter.cpp --kernel dsp::fir --shape split --stats stats.json -- input.wav
+  weftc run dot.mlir --entry dot --arg x.npy --arg y.npy --on dataflow")]
+    Run(run::Args),
+    /// Place and route kernels, and write their configuration images
+    #[command(after_help = "\
+Examples:
+  weftc compile saxpy.c --kernel saxpy -o out
+  weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out")]
+    Compile(compile::Args),
+    /// List, describe and make Fabrics
+    #[command(
+        subcommand,
+        after_help = "\
+Examples:
+  weftc fabric list
+  weftc fabric show small
+  weftc fabric new --name wide --rows 4 --columns 12 --topology torus -o wide.mlir"
+    )]
+    Fabric(fabric::Command),
+}
 
 /// Reads the process's arguments. On `--help` or wrong usage, prints and gives the exit status.
 pub(crate) fn parse() -> Result<Command, ExitCode> {
-    Command::try_parse().map_err(|error| {
+    Command::try_parse().and_then(Command::with_kernel).map_err(|error| {
         // A closed pipe leaves nowhere to report to.
         let _ = error.print();
-        ExitCode::from(if error.use_stderr() { WRONG_USAGE } else { 0 })
+        let is_run = env::args_os().nth(1).is_some_and(|command| command == "run");
+        let failure = if is_run { RUN_FAILED } else { WRONG_USAGE };
+        ExitCode::from(if error.use_stderr() { failure } else { 0 })
     })
 }
 
 impl Command {
     pub(crate) fn execute(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Run(args) => args.execute(),
+            Self::Compile(args) => args.execute().map(|()| ExitCode::SUCCESS),
+            Self::Fabric(command) => command.execute().map(|()| ExitCode::SUCCESS),
+        }
     }
 
     /// The status with which this command reports an error.
     pub(crate) fn failure_status(&self) -> ExitCode {
-        ExitCode::from(REFUSED)
+        ExitCode::from(if matches!(self, Self::Run(_)) { RUN_FAILED } else { REFUSED })
+    }
+
+    fn with_kernel(self) -> Result<Self, clap::Error> {
+        let name = match &self {
+            Self::Run(args) if !args.names_a_kernel() => "run",
+            Self::Compile(args) if !args.target.names_a_kernel() => "compile",
+            _ => return Ok(self),
+        };
+        let mut weftc = Self::command();
+        weftc.build();
+        let command = weftc.find_subcommand_mut(name).expect("it has just been parsed");
+        let message = "`--kernel NAME` is needed, to say which function goes on the Fabric";
+        Err(command.error(ErrorKind::MissingRequiredArgument, message))
     }
 }

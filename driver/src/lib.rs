@@ -4,8 +4,17 @@
 //! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.
 
 mod cli;
+mod compile;
+mod fabric;
+mod frontend;
+mod function;
+mod host;
 mod output;
+mod pending;
 mod render;
+mod report;
+mod run;
+mod target;
 
 use std::{process::ExitCode, thread};
 

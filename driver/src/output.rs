@@ -78,3 +78,9 @@ impl Staged {
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+/// A folder that is removed when its handle is dropped.
+pub(crate) fn temporary_folder() -> Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("weftc").tempdir();
+    folder.context("cannot make a temporary folder (TMPDIR chooses where)")
+}

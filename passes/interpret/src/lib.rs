@@ -17,6 +17,7 @@ use weftc_core::{Diagnostic, Loc, Name, Program, Result, eval::Memory, fail};
 
 pub use arena::Arena;
 pub use weftc_execution_shape::Shape;
+pub use words::{places_of, scalars_of};
 
 use crate::code::Function;
 

@@ -18,7 +18,7 @@ fn members_of(ty: Type) -> Option<Vec<Type>> {
 }
 
 /// The type of each word; `None` if the interpreter cannot hold such a value.
-pub(crate) fn scalars_of(ty: Type) -> Option<Vec<Scalar>> {
+pub fn scalars_of(ty: Type) -> Option<Vec<Scalar>> {
     match ty.kind() {
         TypeKind::MemRef { shape, layout: None, .. } => Some(vec![Scalar::WORD; 1 + shape.len()]),
         TypeKind::Function { .. } => Some(vec![Scalar::WORD]),
@@ -31,7 +31,7 @@ pub(crate) fn scalars_of(ty: Type) -> Option<Vec<Scalar>> {
 }
 
 /// Where each word lies in memory, with its type.
-pub(crate) fn places_of(ty: Type, layout: &DataLayout) -> Option<Vec<(u64, Scalar)>> {
+pub fn places_of(ty: Type, layout: &DataLayout) -> Option<Vec<(u64, Scalar)>> {
     if let Some(scalar) = ty.scalar() {
         return Some(vec![(0, scalar)]);
     }

@@ -1,0 +1,229 @@
+//! From input files to one verified program.
+
+pub(crate) mod clang;
+mod outline;
+mod shield;
+
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+use weftc_core::{Name, Program};
+
+use outline::Outline;
+
+/// Gives IR as the front end made it, with all that `-O1` tells the optimizer.
+const EMIT: &[&str] = &[
+    "-O1",
+    "-ffp-contract=on",
+    "-gline-tables-only",
+    "-emit-llvm",
+    "-Xclang",
+    "-disable-llvm-passes",
+];
+
+const OPTIMIZE: &[&str] = &[
+    "-O1",
+    "-S",
+    "-emit-llvm",
+    // Loops stay as they were written: no vectors, no copies, no calls of `memset` or `strlen`.
+    "-fno-vectorize",
+    "-fno-slp-vectorize",
+    "-fno-unroll-loops",
+    "-mllvm",
+    "-disable-loop-idiom-all",
+    // The closed form of a sum needs integers wider than 64 bits.
+    "-mllvm",
+    "-replexitval=never",
+    // Position-independent code gets tables of relative pointers.
+    "-fno-pic",
+];
+
+#[derive(clap::Args)]
+pub(crate) struct Inputs {
+    /// The program: C (.c), C++ (.cpp .cc .cxx), LLVM IR (.ll .bc) or MLIR (.mlir)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Search this folder for headers
+    #[arg(short = 'I', value_name = "DIR", help_heading = "C and C++")]
+    include_folders: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "C and C++")]
+    macros: Vec<OsString>,
+    /// Link the host program with this library; libm is always linked
+    #[arg(short = 'l', value_name = "LIBRARY", help_heading = "C and C++")]
+    pub libraries: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Language {
+    C,
+    Cxx,
+    Llvm,
+    Mlir,
+}
+
+struct Input {
+    path: PathBuf,
+    language: Language,
+    is_bitcode: bool,
+}
+
+/// The program as text, from which any number of copies can be read.
+pub(crate) struct Text {
+    file: Name,
+    bytes: Vec<u8>,
+    is_mlir: bool,
+}
+
+impl Text {
+    pub(crate) fn read(&self) -> weftc_core::Result<Program> {
+        let program = match self.is_mlir {
+            true => crate::pending::parse(self.file, &self.bytes, &Default::default())?,
+            false => weftc_ll::read(self.file, &self.bytes)?,
+        };
+        crate::pending::verify(&program.ir, *program.module)?;
+        Ok(program)
+    }
+}
+
+impl Inputs {
+    /// Translates and links the files. The kernels and the entry stay whole.
+    ///
+    /// One `.ll` or `.mlir` file is taken as it is, and needs no clang.
+    pub(crate) fn translate(&self, kernels: &[String], entry: Option<&String>) -> Result<Text> {
+        let inputs = self.files.iter().map(|path| Input::of(path)).collect::<Result<Vec<_>>>()?;
+        if let [only] = &inputs[..]
+            && !only.is_source()
+            && !only.is_bitcode
+        {
+            return only.text();
+        }
+
+        let names: Vec<_> = kernels.iter().chain(entry).collect();
+        let file = Name::new(&format!("<LLVM IR of {}>", inputs[0].path.display()));
+        let as_text = |text: String| Text { file, bytes: text.into_bytes(), is_mlir: false };
+        let folder = crate::output::temporary_folder()?;
+        let mut unoptimized = self.emit(&inputs, &folder, &[])?;
+        let has_all = |text: &String| symbols_for(&Outline::of(text), &names).is_some();
+        if !has_all(&unoptimized) {
+            // Clang leaves out a `static` or `inline` function that nothing calls.
+            match self.emit(&inputs, &folder, &["-femit-all-decls"]).ok().filter(has_all) {
+                Some(everything) => unoptimized = everything,
+                // The caller's own search will fail, and can suggest any name of the source.
+                None => return Ok(as_text(unoptimized)),
+            }
+        }
+        let original = Outline::of(&unoptimized);
+        let symbols = symbols_for(&original, &names).unwrap_or_default();
+
+        let shielded = folder.path().join("shielded.ll");
+        fs::write(&shielded, shield::apply(&original, &symbols))?;
+        let mut optimize = clang::command()?;
+        optimize.args(OPTIMIZE).arg(shielded).args(["-o", "-"]);
+        let optimized = clang::run(&mut optimize, "optimize the program")?;
+        Ok(as_text(shield::remove(&String::from_utf8_lossy(&optimized), &original, &symbols)))
+    }
+
+    /// Gives the unoptimized IR of all inputs as one module, with one run of clang for each.
+    fn emit(&self, inputs: &[Input], folder: &TempDir, flags: &[&str]) -> Result<String> {
+        // Clang links bitcode into a source file's module, so one of those leads, if only an empty one.
+        let empty = Input { path: "/dev/null".into(), language: Language::C, is_bitcode: false };
+        let (leader, others) = match inputs {
+            [first, others @ ..] if first.is_source() => (first, others),
+            all => (&empty, all),
+        };
+        let mut link = self.compile(leader, &leader.path, flags)?;
+        for (index, input) in others.iter().enumerate() {
+            let bitcode = folder.path().join(format!("{index}.bc"));
+            let mut path = input.path.clone();
+            if input.language == Language::Mlir {
+                path = bitcode.with_extension("ll");
+                fs::write(&path, weftc_ll::write(&input.text()?.read()?)?)?;
+            }
+            let mut command = self.compile(input, &path, flags)?;
+            let task = format!("compile `{}`", input.path.display());
+            clang::run(command.args(["-c", "-o"]).arg(&bitcode), &task)?;
+            link.args(["-Xclang", "-mlink-bitcode-file", "-Xclang"]).arg(bitcode);
+        }
+        let task = match others {
+            [] => format!("compile `{}`", leader.path.display()),
+            _ => "compile and link the inputs".to_owned(),
+        };
+        let text = clang::run(link.args(["-S", "-o", "-"]), &task)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    fn compile(&self, input: &Input, path: &Path, flags: &[&str]) -> Result<Command> {
+        let mut command = clang::command()?;
+        command.args(EMIT).args(flags);
+        for folder in &self.include_folders {
+            command.arg("-I").arg(folder);
+        }
+        for definition in &self.macros {
+            command.arg("-D").arg(definition);
+        }
+        let language = match input.language {
+            Language::C => "c",
+            Language::Cxx => "c++",
+            Language::Llvm | Language::Mlir => "ir",
+        };
+        // Clang would take such a name for a flag, or for a file of flags.
+        let is_misleading = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+        command
+            .args(["-x", language])
+            .arg(Path::new(if is_misleading { "." } else { "" }).join(path));
+        Ok(command)
+    }
+}
+
+impl Input {
+    fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let lowercase = extension.to_lowercase();
+        let language = match lowercase.as_str() {
+            "c" if extension == "c" => Language::C,
+            "c" | "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
+            "ll" | "bc" => Language::Llvm,
+            "mlir" => Language::Mlir,
+            _ => bail!(
+                "cannot tell the language of `{}`\n\
+                 help: Weft reads .c, .cpp, .cc, .cxx, .ll, .bc and .mlir files",
+                path.display()
+            ),
+        };
+        fs::metadata(path).with_context(|| format!("cannot read `{}`", path.display()))?;
+        Ok(Self { path: path.to_owned(), language, is_bitcode: lowercase == "bc" })
+    }
+
+    fn is_source(&self) -> bool {
+        matches!(self.language, Language::C | Language::Cxx)
+    }
+
+    fn text(&self) -> Result<Text> {
+        let file = Name::new(&self.path.to_string_lossy());
+        let bytes = fs::read(&self.path).with_context(|| format!("cannot read `{file}`"))?;
+        Ok(Text { file, bytes, is_mlir: self.language == Language::Mlir })
+    }
+}
+
+/// Every function that one of `names` could mean, as the module spells it; `None` if one means none.
+fn symbols_for<'a>(module: &Outline<'a>, names: &[&String]) -> Option<Vec<&'a str>> {
+    let mut symbols = Vec::new();
+    for name in names {
+        let is_named = |symbol: &&str| weftc_ownership::is_named(&outline::unquote(symbol), name);
+        let named: Vec<_> = module.functions.keys().copied().filter(is_named).collect();
+        // An exact symbol wins, and any other tie is for the caller to report.
+        match named.iter().find(|&symbol| symbol == name) {
+            Some(&exact) => symbols.push(exact),
+            None if named.is_empty() => return None,
+            None => symbols.extend(named),
+        }
+    }
+    Some(symbols)
+}

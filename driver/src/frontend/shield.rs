@@ -1,0 +1,191 @@
+//! Keeps LLVM's optimizer from making the choices that are Weft's.
+//!
+//! [`apply`] edits unoptimized IR, and [`remove`] undoes in the optimized IR what was only a disguise:
+//!
+//! - A kernel is `weak`, so nothing inlines it, specializes it or reasons about its calls.
+//! - It calls private copies of its helpers, which are always inlined. So what follows never
+//!   changes host code that shares a helper.
+//! - There, a math function is opaque and pure: it sets no `errno`, and is not folded or rewritten.
+//! - Everywhere, `fmuladd` is opaque, for LLVM would fold it as fused.
+
+use weftc_core::{Map, Set};
+
+use super::outline::{Function, Outline, Reference, references, rename, words};
+
+const OPAQUE: &str = "weft.opaque.";
+const COPY: &str = "kernel.";
+
+const LINKAGES: [&str; 7] =
+    ["private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr"];
+
+/// The `double` names of the C math functions that may set `errno` or round inexactly.
+const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 \
+    expm1 fdim fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround \
+    nextafter pow powi remainder scalbn sin sinh tan tanh tgamma";
+
+/// Shields the functions `kernels` of an unoptimized module.
+pub(super) fn apply(module: &Outline, kernels: &[&str]) -> String {
+    let helpers = helpers(module, kernels);
+    let mut declarations = Map::default();
+    let mut redirect = |body: &str| {
+        rename(body, b'@', |callee| match callee {
+            Reference { is_callee: false, .. } => None,
+            Reference { name, .. } if helpers.contains(name) => Some(copy_name(name)),
+            Reference { name, .. } => {
+                let (symbol, declaration) = pure_math(name, module.declarations.get(name)?)?;
+                declarations.insert(symbol.clone(), declaration);
+                Some(symbol)
+            }
+        })
+    };
+
+    let mut text = module.prologue.join("\n") + "\n";
+    for (symbol, function) in &module.functions {
+        if kernels.contains(symbol) {
+            let body = &redirect(function.body);
+            let (prefix, suffix) =
+                (&relink(function, "weak"), &inlining(module, function, "noinline"));
+            text += &Function { prefix, suffix, body, ..*function }.print(symbol);
+        } else {
+            text += &function.print(symbol);
+        }
+    }
+    let mut copies = String::new();
+    for symbol in &helpers {
+        let function = &module.functions[symbol];
+        let body = &redirect(function.body);
+        let prefix = &relink(function, "internal");
+        let suffix = inlining(module, function, "alwaysinline");
+        let suffix = &join(words(&suffix).filter(|word| !word.starts_with("comdat")));
+        copies += &Function { prefix, suffix, body, ..*function }.print(&copy_name(symbol));
+    }
+    text += &with_own_metadata(module, &copies);
+
+    declarations.retain(|symbol, _| !module.declarations.contains_key(symbol.as_str()));
+    let declarations = declarations.values().map(String::as_str);
+    for line in declarations.chain(module.declarations.values().chain(&module.epilogue).copied()) {
+        text.extend([line, "\n"]);
+    }
+    rename(&text, b'@', |symbol| {
+        symbol.name.starts_with("llvm.fmuladd.").then(|| format!("{OPAQUE}{}", symbol.name))
+    })
+}
+
+/// Removes the disguises from `optimized`, which came from `apply(original, kernels)`.
+pub(super) fn remove(optimized: &str, original: &Outline, kernels: &[&str]) -> String {
+    let module = Outline::of(optimized);
+    let mut text = module.prologue.join("\n") + "\n";
+    for (symbol, function) in &module.functions {
+        if kernels.contains(symbol) {
+            let linkage = match linkage(&original.functions[symbol]) {
+                // The body of a C `inline` function need not be anywhere else.
+                Some("available_externally") => "weak_odr",
+                other => other.unwrap_or_default(),
+            };
+            text += &Function { prefix: &relink(function, linkage), ..*function }.print(symbol);
+        } else {
+            text += &function.print(symbol);
+        }
+    }
+    let declarations = module.declarations.iter().filter(|(symbol, _)| {
+        !symbol.strip_prefix(OPAQUE).is_some_and(|real| module.declarations.contains_key(real))
+    });
+    for line in declarations.map(|(_, line)| line).chain(&module.epilogue) {
+        text.extend([line, "\n"]);
+    }
+    rename(&text, b'@', |symbol| symbol.name.strip_prefix(OPAQUE).map(str::to_owned))
+}
+
+/// The other defined functions that the kernels call, directly or not.
+fn helpers<'a>(module: &Outline<'a>, kernels: &[&str]) -> Set<&'a str> {
+    let mut helpers = Set::default();
+    let mut pending: Vec<_> = kernels.iter().map(|&kernel| module.functions[kernel]).collect();
+    while let Some(caller) = pending.pop() {
+        for callee in references(caller.body, b'@').filter(|symbol| symbol.is_callee) {
+            // The targets of a computed `goto` belong to the original.
+            if let Some(function) = module.functions.get(callee.name)
+                && !kernels.contains(&callee.name)
+                && !function.body.contains("\n  indirectbr ")
+                && helpers.insert(callee.name)
+            {
+                pending.push(*function);
+            }
+        }
+    }
+    helpers
+}
+
+fn copy_name(symbol: &str) -> String {
+    match symbol.strip_prefix('"') {
+        Some(rest) => format!("\"{COPY}{rest}"),
+        None => format!("{COPY}{symbol}"),
+    }
+}
+
+/// What a kernel calls instead of the math function `name`, and its declaration.
+fn pure_math(name: &str, declaration: &str) -> Option<(String, String)> {
+    let stem = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
+    let is_math = |known| stem == known || stem.strip_suffix(['f', 'l']) == Some(known);
+    let symbol = match name {
+        // A square root is correctly rounded, so the optimizer has no choice to make.
+        "sqrt" => "llvm.sqrt.f64".to_owned(),
+        "sqrtf" => "llvm.sqrt.f32".to_owned(),
+        _ if MATH.split(' ').any(is_math) => format!("{OPAQUE}{name}"),
+        _ => return None,
+    };
+    let (before, after) = declaration.split_once(&format!("@{name}"))?;
+    let result = words(before).last()?;
+    let parameters = &after[..=after.rfind(')')?];
+    let declaration =
+        format!("declare {result} @{symbol}{parameters} nounwind readnone willreturn");
+    Some((symbol, declaration))
+}
+
+fn linkage<'a>(function: &Function<'a>) -> Option<&'a str> {
+    words(function.prefix).next().filter(|word| LINKAGES.contains(word))
+}
+
+/// The function's prefix with another linkage. A private function may state no visibility.
+fn relink(function: &Function, linkage: &str) -> String {
+    let stays = |word: &&str| !LINKAGES.contains(word) && !["hidden", "protected"].contains(word);
+    join([linkage].into_iter().chain(words(function.prefix).filter(stays)))
+}
+
+/// The function's suffix with `policy` as its one attribute about inlining.
+fn inlining(module: &Outline, function: &Function, policy: &str) -> String {
+    let spelled_out = |word| words(module.attribute_groups.get(word).copied().unwrap_or(word));
+    let mut suffix: Vec<_> = words(function.suffix).flat_map(spelled_out).collect();
+    suffix.retain(|word| !["noinline", "alwaysinline", "optnone"].contains(word));
+    let attributes = suffix.iter().take_while(|word| word.ends_with("unnamed_addr")).count();
+    suffix.insert(attributes, policy);
+    join(suffix.into_iter())
+}
+
+/// Gives copied functions copies of their metadata, for two functions may not share a debug scope.
+/// LLVM merges again each copied node that is not `distinct`.
+fn with_own_metadata(module: &Outline, copies: &str) -> String {
+    let offset = module.metadata.keys().max().map_or(0, |last| last + 1);
+    let renumber = |text: &str, needed: &mut Set<u32>| {
+        rename(text, b'!', |node| {
+            let number: u32 = node.name.parse().ok()?;
+            let is_shared = module.metadata.get(&number)?.starts_with("distinct !DICompileUnit");
+            (!is_shared).then(|| {
+                needed.insert(number);
+                (number + offset).to_string()
+            })
+        })
+    };
+    let mut needed = Set::default();
+    let mut text = renumber(copies, &mut needed);
+    let mut done = 0;
+    while let Some(&number) = needed.get_index(done) {
+        let node = renumber(module.metadata[&number], &mut needed);
+        text += &format!("!{} = {node}\n", number + offset);
+        done += 1;
+    }
+    text
+}
+
+fn join<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    words.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,93 @@
+//! The host program: native code in a process of its own, whose kernels are calls to Weft.
+
+mod link;
+mod process;
+mod stub;
+
+use std::{
+    ffi::{OsStr, OsString},
+    io,
+    process::ExitStatus,
+};
+
+use anyhow::{Context, Result, ensure};
+use weftc_core::{Diagnostic, Loc, Program, eval::Memory};
+use weftc_execution_shape::Shape;
+
+use link::{HostMemory, Link};
+use process::Executable;
+use stub::Frame;
+
+use crate::{function::Function, run::Call, target::Kernel};
+
+/// Runs a kernel, and gives its results.
+type Launcher<'a> = dyn FnMut(Call, &mut dyn Memory) -> weftc_core::Result<Vec<u64>> + 'a;
+
+pub(crate) struct HostProgram {
+    executable: Executable,
+    /// One for each kernel.
+    frames: Vec<Frame>,
+}
+
+impl HostProgram {
+    /// Compiles all of `program` but its kernels. Its multiply-adds take `shape`.
+    pub(crate) fn build(
+        mut program: Program,
+        kernels: &[Kernel],
+        shape: Shape,
+        libraries: &[OsString],
+    ) -> Result<Self> {
+        let main = program.symbols().into_iter().find(|(symbol, _)| &**symbol == "main");
+        ensure!(
+            main.is_some_and(|(_, op)| Function::defined_by(&program.ir, op)
+                .is_some_and(|it| it.is_llvm(&program.ir))),
+            "the input has no `main` that can run natively\n\
+             help: call one function with `--entry NAME --arg ...`"
+        );
+        let frames = stub::replace_kernels(&mut program, kernels)?;
+        stub::resolve_multiply_adds(&mut program, shape);
+        Ok(Self { executable: Executable::build(&program, libraries)?, frames })
+    }
+
+    /// Runs the program to its end. If a launch fails, the program is stopped.
+    pub(crate) fn run(
+        self,
+        name: &OsStr,
+        arguments: &[OsString],
+        launch: &mut Launcher,
+    ) -> Result<ExitStatus> {
+        let (process, mut link) = self.executable.start(name, arguments)?;
+        match serve(&mut link, &self.frames, launch) {
+            // The program has ended, if perhaps in another thread than one that was launching.
+            Err(error) if error.downcast_ref::<io::Error>().is_some_and(link::is_hang_up) => {
+                Ok(process.wait()?)
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// Serves launches until one fails or the link closes.
+fn serve(
+    link: &mut Link,
+    frames: &[Frame],
+    launch: &mut Launcher,
+) -> Result<std::convert::Infallible> {
+    loop {
+        let function = link.next_kernel()?;
+        let frame = frames.get(function).context("the program wrote to Weft's file descriptor")?;
+        let mut bytes = vec![0; frame.size()];
+        link.receive(&mut bytes)?;
+        let globals = &|symbol| {
+            let unknown =
+                || Diagnostic::internal(Loc::Unknown, format!("the host did not locate @{symbol}"));
+            frame.address_of(symbol, &bytes).ok_or_else(unknown)
+        };
+        let mut memory = HostMemory::new(link);
+        let results =
+            launch(Call { function, arguments: &frame.arguments(&bytes), globals }, &mut memory);
+        memory.check_link()?;
+        frame.put_results(&results?, &mut bytes);
+        memory.finish(&bytes)?;
+    }
+}

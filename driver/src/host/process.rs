@@ -1,0 +1,91 @@
+//! Building and starting the host program.
+
+use std::{
+    ffi::{OsStr, OsString},
+    fs, io,
+    os::{
+        fd::{AsRawFd, RawFd},
+        unix::{net::UnixStream, process::CommandExt},
+    },
+    process::{Child, Command, ExitStatus},
+};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use weftc_core::Program;
+
+use super::link::{Link, PAGE};
+use crate::{cli::RUN_FAILED, frontend::clang, output};
+
+/// The program's end of the socket: above the files that it will open, and below any usual limit.
+const SOCKET: RawFd = 251;
+
+pub(super) struct Executable(TempDir);
+
+/// The running program. Dropping this stops it.
+pub(super) struct Process(Child);
+
+impl Executable {
+    pub(super) fn build(program: &Program, libraries: &[OsString]) -> Result<Self> {
+        let folder = output::temporary_folder()?;
+        let path = |name| folder.path().join(name);
+        fs::write(path("host.ll"), weftc_ll::write(program)?)?;
+        fs::write(path("runtime.c"), include_str!("runtime.c"))?;
+
+        let mut command = clang::command()?;
+        let is_cxx =
+            |symbol: &str| ["_Z", "__cxa_", "__gxx_"].iter().any(|p| symbol.starts_with(p));
+        if program.symbols().keys().any(|symbol| is_cxx(symbol)) {
+            command.arg("--driver-mode=g++");
+        }
+        command.args(["-O1", "-ffp-contract=off", "-pthread", "-Wl,--wrap=main"]);
+        command.arg(format!("-DWEFT_SOCKET={SOCKET}")).arg(format!("-DWEFT_PAGE={PAGE}"));
+        command.arg(format!("-DWEFT_FAILURE={RUN_FAILED}"));
+        command.arg(path("host.ll")).args(["-x", "c"]).arg(path("runtime.c"));
+        for library in libraries {
+            command.arg("-l").arg(library);
+        }
+        clang::run(command.args(["-lm", "-o"]).arg(path("host")), "build the host program")?;
+        Ok(Self(folder))
+    }
+
+    /// Starts the program on Weft's own stdin, stdout and stderr, and removes its files.
+    pub(super) fn start(self, name: &OsStr, arguments: &[OsString]) -> Result<(Process, Link)> {
+        let (own_end, its_end) = UnixStream::pair()?;
+        let mut command = Command::new(self.0.path().join("host"));
+        command.arg0(name).args(arguments);
+        hand_over(&mut command, its_end.as_raw_fd());
+        let child = command.spawn().context("cannot start the host program")?;
+        Ok((Process(child), Link(own_end)))
+    }
+}
+
+/// Makes `socket` the child's [`SOCKET`], and ties the child's life to Weft's.
+#[allow(unsafe_code)]
+fn hand_over(command: &mut Command, socket: RawFd) {
+    // SAFETY: between fork and exec, this makes only system calls that are async-signal-safe.
+    unsafe {
+        command.pre_exec(move || {
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            if libc::dup2(socket, SOCKET) < 0 || libc::fcntl(SOCKET, libc::F_SETFD, 0) < 0 {
+                return Err(io::Error::last_os_error());
+            }
+            Ok(())
+        });
+    }
+}
+
+impl Process {
+    pub(super) fn wait(mut self) -> io::Result<ExitStatus> {
+        self.0.wait()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both do nothing if the program has been waited for.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

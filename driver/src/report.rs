@@ -1,0 +1,154 @@
+//! What a command says when it is done: the summary on stderr, and the stats file.
+
+use std::{fmt::Display, io::Write, time::Instant};
+
+use anyhow::Result;
+use serde::Serialize;
+use weftc_passes::Decision;
+
+use crate::{
+    compile::Compilation,
+    output,
+    run::{Level, Totals},
+    target::{self, Kernel, Target},
+};
+
+const STATS_FORMAT: u32 = 1;
+
+/// The stats file. A figure that was not measured is absent.
+#[derive(Serialize)]
+pub(crate) struct Stats {
+    format: u32,
+    on: String,
+    fabric: String,
+    pub seconds: Seconds,
+    kernels: Vec<KernelStats>,
+    /// The last lines of the summary.
+    #[serde(skip)]
+    pub remarks: Vec<String>,
+}
+
+#[derive(Serialize, Default)]
+pub(crate) struct Seconds {
+    pub frontend: f64,
+    pub compile: f64,
+    pub simulate: f64,
+}
+
+#[derive(Serialize, Default)]
+struct KernelStats {
+    name: String,
+    decisions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actors: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    launches: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cycles: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    firings: Option<u64>,
+}
+
+impl Stats {
+    pub(crate) fn new(
+        on: Level,
+        target: &Target,
+        kernels: &[Kernel],
+        compiled: Option<&Compilation>,
+    ) -> Self {
+        let describe = |(index, kernel): (usize, &Kernel)| KernelStats {
+            name: kernel.name.clone(),
+            decisions: compiled.map_or_else(Vec::new, |compiled| compiled.decisions_for(kernel)),
+            actors: compiled
+                .map(|compiled| compiled.graphs_of(index).map(|it| it.netlist.actors.len()).sum()),
+            ..KernelStats::default()
+        };
+        Self {
+            format: STATS_FORMAT,
+            on: on.to_string(),
+            fabric: target.fabric.name().to_string(),
+            seconds: Seconds::default(),
+            kernels: kernels.iter().enumerate().map(describe).collect(),
+            remarks: compiled.map_or_else(Vec::new, choices),
+        }
+    }
+
+    /// Adds what a run at `level` has counted for one kernel.
+    pub(crate) fn count(&mut self, kernel: usize, level: Level, totals: Totals) {
+        let kernel = &mut self.kernels[kernel];
+        kernel.launches = Some(totals.launches);
+        kernel.firings = (level >= Level::Dataflow).then_some(totals.firings);
+        kernel.cycles = (level >= Level::Fabric).then_some(totals.cycles);
+    }
+
+    pub(crate) fn publish(&self, flags: &target::Flags) -> Result<()> {
+        if let Some(path) = &flags.stats {
+            output::write_file(path, &json(self))?;
+        }
+        if !flags.quiet {
+            let kernels = self.kernels.iter().map(|kernel| self.summary(kernel));
+            kernels.chain(self.remarks.iter().cloned()).for_each(|line| say(&line));
+        }
+        Ok(())
+    }
+
+    fn summary(&self, kernel: &KernelStats) -> String {
+        let KernelStats { name, decisions, actors, launches, cycles, firings } = kernel;
+        let figures = [
+            actors.map(|actors| format!("{} on `{}`", count(actors, "actor"), self.fabric)),
+            launches.map(|launches| match launches {
+                0 => "never launched".to_owned(),
+                1 => "1 launch".to_owned(),
+                _ => format!("{launches} launches"),
+            }),
+            cycles.map(|cycles| count(cycles, "cycle")),
+            firings.map(|firings| count(firings, "firing")),
+        ];
+        let mut line =
+            format!("{name}: {}", figures.into_iter().flatten().collect::<Vec<_>>().join(", "));
+        if launches.is_some() && cycles.is_none() {
+            line += &format!(" at level `{}`", self.on);
+        }
+        if !decisions.is_empty() {
+            line += &format!(" [{}]", decisions.join(" "));
+        }
+        line
+    }
+}
+
+/// Says, for each dropped candidate, what was taken instead and why.
+fn choices(compiled: &Compilation) -> Vec<String> {
+    let taken: Vec<_> = compiled.selected.decisions().cloned().collect();
+    let beyond = |own: &[Decision], other: &[Decision]| {
+        let differing = own.iter().filter(|decision| !other.contains(decision));
+        differing.map(Decision::to_string).collect::<Vec<_>>().join(" ")
+    };
+    let lines = compiled.dropped.iter().map(|dropped| {
+        let (took, left) = (beyond(&taken, &dropped.decisions), beyond(&dropped.decisions, &taken));
+        let cause = dropped.diagnostics.first().map(|cause| format!(": {}", cause.message()));
+        format!("took {took}; dropped {left} ({}){}", dropped.reason, cause.unwrap_or_default())
+    });
+    lines.collect()
+}
+
+/// Prints one line of Weft's own on stderr, if that is still open.
+pub(crate) fn say(line: &str) {
+    let _ = writeln!(std::io::stderr(), "weftc: {line}");
+}
+
+pub(crate) fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Vec<u8> {
+    (serde_json::to_string_pretty(value).expect("it is plain data") + "\n").into_bytes()
+}
+
+/// Runs `work`, and adds the time that it took to `seconds`.
+pub(crate) fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *seconds += start.elapsed().as_secs_f64();
+    result
+}

@@ -1,0 +1,214 @@
+//! Running one call at one level.
+
+use std::fmt;
+
+use weftc_core::{
+    Diagnostic, Loc, Name, Program, Result,
+    eval::{Memory, Trap},
+};
+use weftc_cycle_sim::{Fault, Simulator};
+use weftc_interpret::{Arena, Host, Interpreter, Shape};
+
+use crate::compile::{Compilation, MappedGraph};
+
+/// Local arrays live from here up, where no system maps a program's memory.
+const SCRATCH: u64 = 1 << 60;
+
+/// A generous bound on the source's branches that one cycle stands for.
+const BRANCHES_PER_CYCLE: u64 = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, clap::ValueEnum)]
+pub(crate) enum Level {
+    /// Interpret the program as it was read
+    Source,
+    /// Interpret the selected candidate
+    Candidate,
+    /// Simulate its dataflow graph, token by token
+    Dataflow,
+    /// Simulate the Fabric, cycle by cycle, from the configuration image
+    Fabric,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(clap::ValueEnum::to_possible_value(self).expect("none is hidden").get_name())
+    }
+}
+
+/// What the launches of one kernel have cost.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    pub launches: u64,
+    pub cycles: u64,
+    pub firings: u64,
+}
+
+/// One call of one of an [`Executor`]'s functions.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub function: usize,
+    pub arguments: &'a [u64],
+    /// Where the program's globals are.
+    pub globals: &'a dyn Fn(Name) -> Result<u64>,
+}
+
+pub(super) struct Returned {
+    pub results: Vec<u64>,
+    /// What the call allocated and did not free.
+    pub heap: Arena,
+    /// For each kernel.
+    pub totals: Vec<Totals>,
+}
+
+impl Returned {
+    /// Loads from the heap or from `memory`, whichever holds `address`.
+    pub(super) fn load(
+        &mut self,
+        memory: &mut dyn Memory,
+        address: u64,
+        bytes: u8,
+    ) -> Result<u64, Trap> {
+        Spaces { program: memory, scratch: &mut self.heap }.load(address, bytes)
+    }
+}
+
+/// Some functions of the program, ready to run at one level.
+pub(super) struct Executor<'a> {
+    pub level: Level,
+    functions: Vec<Interpreter>,
+    graphs: Vec<LoadedGraph<'a>>,
+    kernel_count: usize,
+    max_cycles: u64,
+}
+
+struct LoadedGraph<'a> {
+    graph: &'a MappedGraph,
+    /// The configured Fabric, at that level.
+    machine: Option<Simulator>,
+}
+
+impl<'a> Executor<'a> {
+    pub(super) fn interpreting(
+        level: Level,
+        program: &Program,
+        functions: &[Name],
+        shape: Shape,
+        max_cycles: u64,
+    ) -> Result<Self> {
+        let fuel = max_cycles.saturating_mul(BRANCHES_PER_CYCLE);
+        let translate = |&name| Ok(Interpreter::new(program, name, Some(shape))?.with_fuel(fuel));
+        let functions = functions.iter().map(translate).collect::<Result<_>>()?;
+        Ok(Self { level, functions, graphs: Vec::new(), kernel_count: 0, max_cycles })
+    }
+
+    pub(super) fn with_graphs(mut self, compilation: &'a Compilation) -> Result<Self> {
+        for graph in &compilation.graphs {
+            let is_timed = self.level == Level::Fabric;
+            let machine =
+                is_timed.then(|| Simulator::new(compilation.fabric, &graph.image)).transpose();
+            let machine = machine
+                .map_err(|error| Diagnostic::internal(graph.netlist.loc, error.to_string()))?;
+            self.graphs.push(LoadedGraph { graph, machine });
+            self.kernel_count = self.kernel_count.max(graph.kernel + 1);
+        }
+        Ok(self)
+    }
+
+    pub(super) fn call(&mut self, call: Call, memory: &mut dyn Memory) -> Result<Returned> {
+        let mut heap = Arena::new();
+        let mut totals = vec![Totals::default(); self.kernel_count];
+        let mut world = World {
+            spaces: Spaces { program: memory, scratch: &mut heap },
+            globals: call.globals,
+            graphs: &mut self.graphs,
+            totals: &mut totals,
+            max_cycles: self.max_cycles,
+        };
+        let results = self.functions[call.function].call(call.arguments, &mut world)?;
+        Ok(Returned { results, heap, totals })
+    }
+}
+
+/// The program's memory, and above it the call's own.
+struct Spaces<'a> {
+    program: &'a mut dyn Memory,
+    scratch: &'a mut Arena,
+}
+
+impl Memory for Spaces<'_> {
+    fn load(&mut self, address: u64, bytes: u8) -> Result<u64, Trap> {
+        match address.checked_sub(SCRATCH) {
+            Some(own) => self.scratch.load(own, bytes).map_err(|_| Trap::WildLoad(address)),
+            None => self.program.load(address, bytes),
+        }
+    }
+
+    fn store(&mut self, address: u64, bytes: u8, bits: u64) -> Result<(), Trap> {
+        match address.checked_sub(SCRATCH) {
+            Some(own) => self.scratch.store(own, bytes, bits).map_err(|_| Trap::WildStore(address)),
+            None => self.program.store(address, bytes, bits),
+        }
+    }
+}
+
+struct World<'a, 'graphs> {
+    spaces: Spaces<'a>,
+    globals: &'a dyn Fn(Name) -> Result<u64>,
+    graphs: &'a mut [LoadedGraph<'graphs>],
+    totals: &'a mut [Totals],
+    max_cycles: u64,
+}
+
+impl Memory for World<'_, '_> {
+    fn load(&mut self, address: u64, bytes: u8) -> Result<u64, Trap> {
+        self.spaces.load(address, bytes)
+    }
+
+    fn store(&mut self, address: u64, bytes: u8, bits: u64) -> Result<(), Trap> {
+        self.spaces.store(address, bytes, bits)
+    }
+}
+
+impl Host for World<'_, '_> {
+    fn allocate(&mut self, bytes: u64, alignment: u64) -> Option<u64> {
+        Some(SCRATCH + self.spaces.scratch.allocate(bytes, alignment)?)
+    }
+
+    fn free(&mut self, address: u64) {
+        if let Some(own) = address.checked_sub(SCRATCH) {
+            self.spaces.scratch.free(own);
+        }
+    }
+
+    fn address_of(&mut self, symbol: Name) -> Result<u64> {
+        (self.globals)(symbol)
+    }
+
+    fn launch(&mut self, symbol: Name, arguments: &[u64]) -> Result<Vec<u64>> {
+        let loaded = self.graphs.iter_mut().find(|loaded| loaded.graph.symbol == symbol);
+        let Some(LoadedGraph { graph, machine }) = loaded else {
+            let message = format!("the graph @{symbol} runs only on `dataflow` and `fabric`");
+            return Err(Diagnostic::error(Loc::Unknown, message));
+        };
+        let (memory, limit) = (&mut self.spaces, self.max_cycles);
+        let totals = &mut self.totals[graph.kernel];
+        totals.launches += 1;
+        let Some(machine) = machine else {
+            let outcome = weftc_token_sim::run_at_most(&graph.netlist, arguments, memory, limit)?;
+            totals.firings += outcome.firings;
+            return Ok(outcome.results);
+        };
+        let outcome = machine.launch(arguments, memory, Some(limit)).map_err(|fault| {
+            let error = fault.diagnose(&graph.netlist, &graph.mapping);
+            match fault {
+                Fault::CycleLimit(_) => {
+                    error.with_help("if it is meant to run longer, raise --max-cycles")
+                }
+                _ => error,
+            }
+        })?;
+        totals.cycles += outcome.cycles;
+        totals.firings += outcome.firings;
+        Ok(outcome.results)
+    }
+}

@@ -1,0 +1,126 @@
+//! The flags that say what goes on which Fabric, and the pipeline that they stand for.
+
+use std::{num::NonZero, path::PathBuf, sync::Arc, thread};
+
+use anyhow::{Result, ensure};
+use weftc_core::{Name, Program, Set};
+use weftc_execution_shape::Shape;
+use weftc_fabric_model::Fabric;
+use weftc_passes::{Pipeline, quote};
+
+const OWNERSHIP: &str = "ownership";
+const EXECUTION_SHAPE: &str = "execution-shape";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target")]
+pub(crate) struct Flags {
+    /// Put this whole function on the Fabric, by its source name; can be repeated
+    #[arg(long = "kernel", value_name = "NAME")]
+    kernels: Vec<String>,
+    /// A built-in Fabric (small, default, large) or a Fabric file
+    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
+    fabric: PathBuf,
+    /// Round a multiply-add once (fused) or twice (split) [default: whichever maps better]
+    #[arg(long, value_parser = ["fused", "split"])]
+    shape: Option<String>,
+    /// How many schedules to try; no generator adds any today, so all three give the same result
+    #[arg(long, value_parser = ["off", "fast", "full"], default_value = "fast")]
+    search: String,
+    /// Run this pipeline in place of the one that the flags stand for
+    #[arg(short, long)]
+    pipeline: Option<String>,
+    /// Write decisions, counts and times to this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    /// Map candidates on this many threads [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Print no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// The flags, checked and resolved.
+pub(crate) struct Target {
+    pub fabric: Arc<Fabric>,
+    /// The kernels' names, as the user gave them.
+    pub kernels: Vec<String>,
+    /// The shape that the user chose.
+    pub shape: Option<Shape>,
+    pub jobs: usize,
+    pub pipeline: Pipeline,
+}
+
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    pub name: String,
+    pub symbol: Name,
+}
+
+impl Flags {
+    pub(crate) fn names_a_kernel(&self) -> bool {
+        !self.kernels.is_empty() || self.pipeline.is_some()
+    }
+
+    /// `entry` is the kernel if the flags name none.
+    pub(crate) fn resolve(&self, entry: Option<&str>) -> Result<Target> {
+        let flagged: Set<_> = self.kernels.iter().map(String::as_str).collect();
+        let pipeline = Pipeline::parse(&self.pipeline.clone().unwrap_or_else(|| {
+            let kernels = flagged.iter().copied().chain(entry.filter(|_| flagged.is_empty()));
+            let kernels: Vec<_> = kernels.map(|name| format!("kernel={}", quote(name))).collect();
+            let shape = self.shape.as_ref().map(|shape| format!("{{shape={shape}}}"));
+            let (kernels, shape) = (kernels.join(" "), shape.unwrap_or_default());
+            format!("raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},special-math")
+        }))?;
+        pipeline.require_gate()?;
+
+        let values = |step: &'static str, key: &'static str| {
+            let steps = pipeline.steps().iter().filter(move |own| own.def().name == step);
+            steps.flat_map(move |step| step.options().texts(key))
+        };
+        let kernels: Set<_> = values(OWNERSHIP, "kernel").collect();
+        let shape = values(EXECUTION_SHAPE, "shape").next();
+        ensure!(
+            !kernels.is_empty(),
+            "the pipeline names no kernel\nhelp: add `{OWNERSHIP}{{kernel=NAME}}`"
+        );
+        ensure!(
+            flagged.is_empty() || flagged == kernels,
+            "--kernel and the pipeline name different kernels"
+        );
+        ensure!(
+            self.shape.as_deref().is_none_or(|flag| shape == Some(flag)),
+            "the pipeline does not choose the shape that --shape does"
+        );
+        Ok(Target {
+            fabric: Arc::new(crate::fabric::load(&self.fabric)?),
+            kernels: kernels.into_iter().map(str::to_owned).collect(),
+            shape: shape.and_then(|shape| shape.parse().ok()),
+            jobs: self
+                .jobs
+                .or_else(|| thread::available_parallelism().ok())
+                .map_or(1, NonZero::get),
+            pipeline,
+        })
+    }
+}
+
+impl Target {
+    pub(crate) fn find_kernels(&self, program: &Program) -> Result<Vec<Kernel>> {
+        let mut kernels: Vec<Kernel> = Vec::new();
+        for name in &self.kernels {
+            let symbol = find_function(program, name)?;
+            if let Some(same) = kernels.iter().find(|kernel| kernel.symbol == symbol) {
+                anyhow::bail!("`{}` and `{name}` are the same function", same.name);
+            }
+            kernels.push(Kernel { name: name.clone(), symbol });
+        }
+        Ok(kernels)
+    }
+}
+
+/// The symbol of the defined function with this source name.
+pub(crate) fn find_function(program: &Program, name: &str) -> Result<Name> {
+    let function = weftc_ownership::find_function(program, name)?;
+    Ok(function.symbol_name(&program.ir).expect("it was found by its symbol"))
+}

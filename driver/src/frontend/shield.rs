@@ -13,7 +13,8 @@ use weftc_core::{Map, Set};
 use super::outline::{Function, Outline, Reference, references, rename, words};
 
 const OPAQUE: &str = "weft.opaque.";
-const COPY: &str = "kernel.";
+/// Messages show a symbol only up to its first dot.
+const COPY: &str = ".in_kernel";
 
 const LINKAGES: [&str; 7] =
     ["private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr"];
@@ -116,9 +117,9 @@ fn helpers<'a>(module: &Outline<'a>, kernels: &[&str]) -> Set<&'a str> {
 }
 
 fn copy_name(symbol: &str) -> String {
-    match symbol.strip_prefix('"') {
-        Some(rest) => format!("\"{COPY}{rest}"),
-        None => format!("{COPY}{symbol}"),
+    match symbol.strip_suffix('"') {
+        Some(open) => format!("{open}{COPY}\""),
+        None => format!("{symbol}{COPY}"),
     }
 }
 

@@ -100,7 +100,7 @@ impl Translator<'_, '_> {
     }
 
     /// Applies an op that has a meaning, and whose result has the type `ty` of its operands.
-    fn apply(&mut self, def: &'static OpDef, ty: Scalar, operands: &[Reg]) -> Reg {
+    pub(super) fn apply(&mut self, def: &'static OpDef, ty: Scalar, operands: &[Reg]) -> Reg {
         let computation = Computation::new(def, Signature { operand: ty, result: ty, mode: 0 });
         self.compute(computation.expect("it has a meaning"), operands)
     }

@@ -8,6 +8,7 @@ mod arithmetic;
 mod control;
 mod memory;
 mod memref;
+mod vector;
 
 use weftc_core::{
     Block, Diagnostic, Ir, Loc, Map, Name, Op, OpDef, Program, Result, Set, Traits, Type, Value,
@@ -137,7 +138,13 @@ impl<'m, 'a> Translator<'m, 'a> {
             return self.define(op, vec![result]);
         }
         // Each family passes over the ops that are not its own.
-        let families = [Self::simple_op, Self::arithmetic_op, Self::memory_op, Self::memref_op];
+        let families = [
+            Self::simple_op,
+            Self::arithmetic_op,
+            Self::memory_op,
+            Self::memref_op,
+            Self::vector_op,
+        ];
         for family in families {
             if let Some(words) = family(self, op)? {
                 return self.define(op, words);

@@ -1,0 +1,60 @@
+//! Moving the lanes of a vector, which is how the C ABI passes a pair of floats.
+
+use weftc_arith::{AndI, OrI, ShLI, ShRUI};
+use weftc_core::{Op, OpView, Result, eval::Scalar};
+
+use super::Translator;
+use crate::code::{Reg, ZERO};
+
+impl Translator<'_, '_> {
+    pub(super) fn vector_op(&mut self, op: Op) -> Result<Option<Vec<Reg>>> {
+        Ok(Some(match op.def(self.ir).name {
+            "llvm.extractelement" => {
+                let (lanes, index) = (self.operand(op, 0)?, self.scalar_operand(op, 1)?);
+                vec![self.choose(index, &lanes)]
+            }
+            "llvm.insertelement" => {
+                let (value, index) = (self.scalar_operand(op, 1)?, self.scalar_operand(op, 2)?);
+                let lanes = self.operand(op, 0)?;
+                let lane = |place: usize| {
+                    let mut choices = vec![lanes[place]; lanes.len()];
+                    choices[place] = value;
+                    self.choose(index, &choices)
+                };
+                (0..lanes.len()).map(lane).collect()
+            }
+            "llvm.shufflevector" => {
+                let lanes = self.flattened(&op.operands(self.ir))?;
+                let mask = op.attr(self.ir, "mask").and_then(|mask| mask.as_int_array());
+                let lane = |&index: &i64| lanes.get(index as usize).copied().unwrap_or(ZERO);
+                mask.unwrap_or_default().iter().map(lane).collect()
+            }
+            "llvm.bitcast" | "arith.bitcast" => return self.regroup(op),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// A bit cast of at most 64 bits, by way of one word.
+    fn regroup(&mut self, op: Op) -> Result<Option<Vec<Reg>>> {
+        let from = self.scalars(op.operand(self.ir, 0).ty(self.ir))?;
+        if from.iter().map(|lane| lane.width()).sum::<u32>() > 64 {
+            return Ok(None);
+        }
+        let mut word = ZERO;
+        for ((place, lane), ty) in (0..).zip(self.operand(op, 0)?).zip(from) {
+            let shift = self.constant(place * u64::from(ty.width()));
+            let lane = self.apply(ShLI::DEF, Scalar::WORD, &[lane, shift]);
+            word = self.apply(OrI::DEF, Scalar::WORD, &[word, lane]);
+        }
+        let to = self.scalars(op.result(self.ir, 0).ty(self.ir))?;
+        let lane = |(place, ty): (u64, Scalar)| {
+            let shift = self.constant(place * u64::from(ty.width()));
+            let (low, mask) = (
+                self.apply(ShRUI::DEF, Scalar::WORD, &[word, shift]),
+                self.constant(ty.truncate(!0)),
+            );
+            self.apply(AndI::DEF, Scalar::WORD, &[low, mask])
+        };
+        Ok(Some((0..).zip(to).map(lane).collect()))
+    }
+}

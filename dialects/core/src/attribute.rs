@@ -5,7 +5,7 @@ use std::fmt;
 use internment::Intern;
 use num_bigint::BigInt;
 
-use crate::{Loc, Name, Type, eval::Scalar};
+use crate::{Loc, Name, Type, eval::Scalar, text::Printer};
 
 /// An interned attribute.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -49,13 +49,85 @@ pub enum AttrKind {
         data: Vec<u8>,
     },
     Location(Loc),
-    /// `#dialect.name<key = value, value>`.
+    /// `#dialect.name<key = value, value>`. A nested `<...>` has an empty name.
     Dialect {
         name: Name,
         params: Vec<Param>,
     },
     /// A bare word among a dialect attribute's parameters.
     Keyword(Name),
+    /// A parameter of several pieces, such as `"a.c" in "/src"`. Keywords hold the text between.
+    Sequence(Vec<Attr>),
+    /// `"text" : type`.
+    TypedString {
+        bytes: Vec<u8>,
+        ty: Type,
+    },
+    /// `dense<["a", "b"]>`. A splat holds one string.
+    DenseStrings {
+        ty: Type,
+        values: Vec<Vec<u8>>,
+    },
+    /// `dense_resource<key>`: elements that lie in the file's resource section.
+    DenseResource {
+        ty: Type,
+        key: Name,
+    },
+    /// `sparse<indices, values>`, where both are dense.
+    Sparse {
+        ty: Type,
+        indices: Attr,
+        values: Attr,
+    },
+    /// `distinct[id]<value>`, which equals only those with its `id`.
+    Distinct {
+        id: u64,
+        value: Attr,
+    },
+    /// A memref layout. `None` is dynamic.
+    Strided {
+        strides: Vec<Option<i64>>,
+        offset: Option<i64>,
+    },
+    AffineMap(Affine),
+    AffineSet(Affine),
+}
+
+/// The results of an affine map or the constraints of a set, spelled with `d0`, `s0` and so on.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Affine {
+    pub dims: usize,
+    pub symbols: usize,
+    pub exprs: Vec<String>,
+}
+
+/// The declaration of a dialect's attribute. Register it with `inventory::submit!(&DEF)`.
+///
+/// Every attribute of a linked dialect is read as a list of [`Param`]s, declared or not.
+#[derive(Debug)]
+pub struct AttrDef {
+    /// The name after the `#`, with its dialect.
+    pub name: &'static str,
+    /// Whether it is printed once, and elsewhere through an alias that is named after it.
+    pub aliased: bool,
+    /// What is printed between parameters.
+    pub separator: &'static str,
+    /// Whether it has no angle brackets when it has no parameters.
+    pub bare: bool,
+    /// Gives the one spelling of an attribute that was read, or `None` if it is malformed.
+    pub canonical: Option<fn(Attr) -> Option<Attr>>,
+}
+
+inventory::collect!(&'static AttrDef);
+
+impl AttrDef {
+    pub const fn named(name: &'static str) -> Self {
+        Self { name, aliased: false, separator: ", ", bare: false, canonical: None }
+    }
+
+    pub const fn aliased(name: &'static str) -> Self {
+        Self { aliased: true, ..Self::named(name) }
+    }
 }
 
 /// One parameter of a dialect attribute.
@@ -152,7 +224,10 @@ impl Attr {
             AttrKind::Integer { ty, .. }
             | AttrKind::WideInteger { ty, .. }
             | AttrKind::Float { ty, .. }
-            | AttrKind::DenseElements { ty, .. } => Some(ty),
+            | AttrKind::DenseElements { ty, .. }
+            | AttrKind::DenseStrings { ty, .. }
+            | AttrKind::DenseResource { ty, .. }
+            | AttrKind::Sparse { ty, .. } => Some(ty),
             _ => None,
         }
     }
@@ -248,6 +323,6 @@ impl Attr {
 
 impl fmt::Display for Attr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.kind())
+        f.write_str(&Printer::inline(|printer| printer.attr(*self)))
     }
 }

@@ -1,14 +1,42 @@
 //! `builtin.module`, and a whole program.
 
-use crate::{Block, Ir, Loc, Map, Name, Op, OpView, Traits, declare::constraints::STRING_ATTR, op};
+use crate::{
+    Block, Effect, Ir, Loc, Map, Name, Op, OpView, Result, Traits,
+    declare::{
+        Syntax,
+        constraints::{ANY, STRING_ATTR, SYMBOL_NAME_ATTR},
+    },
+    fail, op,
+};
 
 op! {
     /// A container of functions, globals and other symbols.
     pub ModuleOp = "builtin.module" {
-        attrs { name = "sym_name": Optional(STRING_ATTR), visibility = "sym_visibility": Optional(STRING_ATTR) }
+        attrs { name = "sym_name": Optional(SYMBOL_NAME_ATTR), visibility = "sym_visibility": Optional(STRING_ATTR) }
         regions { body }
-        traits: ISOLATED | SYMBOL_TABLE | NO_TERMINATOR | GRAPH_REGIONS,
+        traits: ISOLATED | SYMBOL_TABLE | NO_TERMINATOR | GRAPH_REGIONS | SINGLE_BLOCK | DEFAULT_DIALECT,
+        syntax: Syntax::Format("($sym_name^)? attr-dict-with-keyword $body"),
+        verify: verify_module,
     }
+
+    /// Stands for a conversion between types that a later step must remove.
+    UnrealizedConversionCast = "builtin.unrealized_conversion_cast" {
+        operands { inputs: Many(ANY) }
+        results { outputs: Many(ANY) }
+        effect: Effect::Pure,
+        syntax: Syntax::Format("($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict"),
+    }
+}
+
+fn verify_module(op: Op, ir: &Ir) -> Result<()> {
+    if op.region(ir, 0).blocks(ir).any(|block| !block.arguments(ir).is_empty()) {
+        fail!(op.loc(ir), "the block of a module must have no arguments");
+    }
+    let is_foreign = |key: &str| !key.contains('.') && ModuleOp::DEF.attr_slot(key).is_none();
+    if let Some((key, _)) = op.attrs(ir).iter().find(|(key, _)| is_foreign(key)) {
+        fail!(op.loc(ir), "the module attribute `{key}` needs a dialect prefix");
+    }
+    Ok(())
 }
 
 /// A top-level module with the store that holds it.

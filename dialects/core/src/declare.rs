@@ -3,12 +3,16 @@
 use std::{
     fmt,
     hash::{Hash, Hasher},
-    sync::LazyLock,
+    sync::{LazyLock, Mutex, PoisonError},
 };
 
 use rustc_hash::FxHashMap;
 
-use crate::{Attr, Ir, Map, Name, Op, Result, Type, Value, Values, eval::Meaning};
+use crate::{
+    Attr, Ir, Map, Name, Op, Result, Type, Value, Values,
+    eval::Meaning,
+    text::{OpParser, OpPrinter, OpState},
+};
 
 /// The attribute that splits the operands of an op with several variable groups.
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
@@ -81,6 +85,27 @@ impl OpDef {
         BY_NAME.get(name).copied()
     }
 
+    /// The declaration that stands in for an op of a dialect that is not linked in.
+    pub(crate) fn unregistered(name: Name) -> &'static OpDef {
+        static DEFS: LazyLock<Mutex<FxHashMap<Name, &OpDef>>> = LazyLock::new(Mutex::default);
+        let traits = Traits::UNREGISTERED | Traits::MORE_REGIONS | Traits::MORE_SUCCESSORS;
+        let new = || &*Box::leak(Box::new(OpDef { name: name.as_str(), traits, ..Self::DEFAULT }));
+        DEFS.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_insert_with(new)
+    }
+
+    pub fn dialect(&self) -> &'static str {
+        self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+    }
+
+    pub(crate) fn attr_slot(&self, key: &str) -> Option<&'static AttrSlot> {
+        self.attrs.iter().find(|slot| slot.name == key)
+    }
+
+    pub(crate) fn group(&self, name: &str) -> Option<Group> {
+        let find = |groups: &[ValueGroup]| groups.iter().position(|group| group.name == name);
+        find(self.operands).map(Group::Operand).or_else(|| find(self.results).map(Group::Result))
+    }
+
     pub fn has(&self, traits: Traits) -> bool {
         self.traits.contains(traits)
     }
@@ -144,6 +169,8 @@ bitflags::bitflags! {
         const MORE_SUCCESSORS = 1 << 15;
         /// The ops of its own dialect that it directly holds are spelled without their prefix.
         const DEFAULT_DIALECT = 1 << 16;
+        /// No linked dialect declares it, so nothing is known about it.
+        const UNREGISTERED = 1 << 17;
     }
 }
 
@@ -170,7 +197,13 @@ pub enum Syntax {
     /// It has only the generic form.
     Generic,
     /// A format in the language of MLIR's `assemblyFormat`.
+    /// Its variables are the names of groups, regions and successors, and the keys of attributes.
     Format(&'static str),
+    /// Code that reads and writes all that follows the op's name. It may use formats for parts.
+    Custom {
+        parse: for<'a> fn(&mut OpParser<'a>, &mut OpState<'a>) -> Result<()>,
+        print: fn(&mut OpPrinter, Op),
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -188,12 +221,41 @@ pub struct ValueGroup {
     pub constraint: TypeConstraint,
 }
 
+/// One of an op's declared groups, by its index.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Group {
+    Operand(usize),
+    Result(usize),
+}
+
+impl Group {
+    pub(crate) fn declared(self, def: &OpDef) -> &'static ValueGroup {
+        match self {
+            Self::Operand(index) => &def.operands[index],
+            Self::Result(index) => &def.results[index],
+        }
+    }
+
+    pub(crate) fn values(self, op: Op, ir: &Ir) -> Values {
+        match self {
+            Self::Operand(index) => op.operand_group(ir, index),
+            Self::Result(index) => op.result_group(ir, index),
+        }
+    }
+}
+
 /// An inherent attribute.
 #[derive(Debug)]
 pub struct AttrSlot {
     pub name: &'static str,
     pub arity: Arity,
     pub constraint: AttrConstraint,
+}
+
+impl AttrSlot {
+    pub(crate) fn is_default(&self, value: Attr) -> bool {
+        self.constraint.default.is_some_and(|default| default() == value)
+    }
 }
 
 /// Says that the type of one operand or result follows from that of another.

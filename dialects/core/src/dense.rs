@@ -1,5 +1,7 @@
 //! Reading and building `dense<...>` attributes.
 
+use num_bigint::{BigInt, Sign};
+
 use crate::{Attr, AttrKind, Signedness, Type, TypeKind};
 
 impl Type {
@@ -41,6 +43,9 @@ impl Type {
 impl Attr {
     /// Dense elements of type `ty`. Equal elements are stored once, as a splat.
     pub fn dense(ty: Type, mut data: Vec<u8>) -> Self {
+        if ty.element_count() == Some(0) {
+            data.clear();
+        }
         if let Some(size) = ty.element_or_self().dense_size()
             && data.chunks(size).all(|element| element == &data[..size.min(data.len())])
         {
@@ -49,33 +54,90 @@ impl Attr {
         Self::new(AttrKind::DenseElements { ty, data })
     }
 
-    /// `dense<[...]> : vector<N x element>` for integers of up to 128 bits.
+    /// `dense<[...]> : vector<N x element>` for integers.
     pub fn int_vector(element: Type, values: &[i128]) -> Self {
-        let width = element.bit_width().unwrap_or(64).clamp(1, 128);
-        let bytes = |&value: &i128| (value as u128 & u128::MAX >> (128 - width)).to_le_bytes();
-        let data =
-            values.iter().flat_map(|v| bytes(v).into_iter().take(width.div_ceil(8) as usize));
+        let mut data = Vec::new();
+        for &value in values {
+            AttrKind::Integer { value, ty: element }.push_dense(element, &mut data);
+        }
         let (shape, scalable) = (vec![values.len() as u64], vec![false]);
-        Self::dense(Type::new(TypeKind::Vector { shape, scalable, element }), data.collect())
+        Self::dense(Type::new(TypeKind::Vector { shape, scalable, element }), data)
     }
 
     /// Every element of dense integers of up to 128 bits, extended as an `Integer` is.
     pub fn dense_ints(self) -> Option<impl ExactSizeIterator<Item = i128>> {
         let AttrKind::DenseElements { ty, data } = self.kind() else { return None };
-        let (width, is_signed) = match *ty.element_or_self().kind() {
-            TypeKind::Index => (64, true),
-            TypeKind::Integer { width: width @ 1..=128, signedness } => {
-                (width, width > 1 && signedness != Signedness::Unsigned)
-            }
-            _ => return None,
-        };
-        let size = width.div_ceil(8) as usize;
+        let element = ty.element_or_self();
+        let width =
+            element.bit_width().filter(|&width| width <= 128 && element.float_kind().is_none())?;
+        let (size, element) =
+            (element.dense_size()?, if width == 128 { Type::int(128) } else { element });
         Some((0..ty.element_count()? as usize).map(move |index| {
             let start = if data.len() == size { 0 } else { index * size };
-            let mut bytes = [0; 16];
-            bytes[..size].copy_from_slice(&data[start..start + size]);
-            let value = i128::from_le_bytes(bytes);
-            if is_signed { value << (128 - width) >> (128 - width) } else { value }
+            match AttrKind::from_dense(element, &data[start..start + size]) {
+                AttrKind::Integer { value, .. } => value,
+                _ => unreachable!("the element is an integer that fits"),
+            }
         }))
+    }
+}
+
+impl AttrKind {
+    /// An integer in the smallest variant that holds it.
+    pub(crate) fn integer(value: BigInt, ty: Type) -> Self {
+        match i128::try_from(&value) {
+            Ok(value) => Self::Integer { value, ty },
+            Err(_) => Self::WideInteger { value, ty },
+        }
+    }
+
+    /// Appends this number of type `ty` as one dense element.
+    pub(crate) fn push_dense(&self, ty: Type, data: &mut Vec<u8>) {
+        let end = data.len() + ty.dense_size().unwrap_or(0);
+        let is_negative = match self {
+            Self::Integer { value, .. } => {
+                data.extend(value.to_le_bytes());
+                *value < 0
+            }
+            Self::WideInteger { value, .. } => {
+                data.extend(value.to_signed_bytes_le());
+                value.sign() == Sign::Minus
+            }
+            Self::Float { bits, .. } => {
+                data.extend(bits.to_le_bytes());
+                false
+            }
+            _ => false,
+        };
+        data.resize(end, if is_negative { 0xff } else { 0 });
+        if let (Some(last), Some(width)) = (data.last_mut(), ty.bit_width()) {
+            *last &= 0xff >> (width.wrapping_neg() % 8);
+        }
+    }
+
+    /// The integer or float that one dense element holds.
+    pub(crate) fn from_dense(ty: Type, bytes: &[u8]) -> Self {
+        let width = ty.bit_width().unwrap_or(0);
+        let is_signed = match *ty.kind() {
+            TypeKind::Integer { signedness: Signedness::Unsigned, .. } | TypeKind::Float(_) => {
+                false
+            }
+            _ => ty.int_width().is_none_or(|width| width > 1),
+        };
+        if width > 128 || width == 128 && !is_signed && ty.float_kind().is_none() {
+            let value = BigInt::from_bytes_le(Sign::Plus, bytes);
+            let wraps = is_signed && value.bit((width - 1).into());
+            return Self::integer(
+                if wraps { value - (BigInt::from(1) << width) } else { value },
+                ty,
+            );
+        }
+        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        let unused = 128 - width.max(1);
+        match ty.float_kind() {
+            Some(_) => Self::Float { bits, ty },
+            None if is_signed => Self::Integer { value: (bits << unused) as i128 >> unused, ty },
+            None => Self::Integer { value: bits as i128, ty },
+        }
     }
 }

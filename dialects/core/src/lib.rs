@@ -9,21 +9,27 @@ pub mod declare;
 mod dense;
 mod diagnostic;
 pub mod eval;
+mod float;
 mod ir;
 mod location;
 mod name;
+pub mod text;
 mod types;
+mod verify;
 
-pub use attribute::{Attr, AttrKind, NamedAttr, Param};
+pub use attribute::{Affine, Attr, AttrDef, AttrKind, NamedAttr, Param};
 pub use builtin::{ModuleOp, Program};
 pub use declare::{Effect, OpDef, OpView, Traits};
 pub use diagnostic::{Diagnostic, Note, Result, Severity};
+pub use float::FloatKind;
 pub use ir::{
     Block, Builder, Definition, Ir, NewOp, Op, Position, Region, Use, Value, ValueMap, Values, Walk,
 };
 pub use location::{CompositeLoc, Loc, SourcePoint};
 pub use name::Name;
-pub use types::{FloatKind, Signedness, Type, TypeDef, TypeKind};
+pub use text::{ParseOptions, PrintOptions, parse, print};
+pub use types::{Signedness, Type, TypeDef, TypeKind};
+pub use verify::{expect_types, verify};
 
 #[doc(hidden)]
 pub use inventory;

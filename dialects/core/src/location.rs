@@ -1,6 +1,9 @@
 //! Where an op came from.
 
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 use internment::Intern;
 
@@ -15,7 +18,7 @@ pub struct SourcePoint {
 }
 
 /// An MLIR location. Points are the common case, and are not interned.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum Loc {
     #[default]
     Unknown,
@@ -60,6 +63,31 @@ impl Loc {
     /// This location if it names a line, and otherwise `fallback`.
     pub fn or(self, fallback: Loc) -> Loc {
         if self.source().is_some() { self } else { fallback }
+    }
+}
+
+impl Loc {
+    /// Composites are interned, so their address stands for them, however deep they are.
+    fn identity(self) -> (Option<SourcePoint>, *const CompositeLoc) {
+        match self {
+            Self::Unknown => (None, std::ptr::null()),
+            Self::Point(point) => (Some(point), std::ptr::null()),
+            Self::Composite(composite) => (None, composite),
+        }
+    }
+}
+
+impl PartialEq for Loc {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Loc {}
+
+impl Hash for Loc {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
     }
 }
 

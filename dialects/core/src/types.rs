@@ -7,7 +7,11 @@ use std::{
 
 use internment::Intern;
 
-use crate::{Attr, eval::Scalar};
+use crate::{
+    Attr, FloatKind, Name, Result,
+    eval::Scalar,
+    text::{Parser, Printer},
+};
 
 /// An interned type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -58,6 +62,11 @@ pub enum TypeKind {
         def: &'static TypeDef,
         params: Vec<Attr>,
     },
+    /// A type of a dialect that is not linked in. `body` is the text between its angle brackets.
+    Opaque {
+        name: Name,
+        body: Option<Attr>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -67,29 +76,6 @@ pub enum Signedness {
     Unsigned,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum FloatKind {
-    BF16,
-    F16,
-    F32,
-    F64,
-    F80,
-    F128,
-}
-
-impl FloatKind {
-    pub const fn width(self) -> u32 {
-        match self {
-            Self::BF16 | Self::F16 => 16,
-            Self::F32 => 32,
-            Self::F64 => 64,
-            Self::F80 => 80,
-            Self::F128 => 128,
-        }
-    }
-}
-
 /// The declaration of a dialect's type. Register it with `inventory::submit!(&DEF)`.
 #[derive(Debug)]
 pub struct TypeDef {
@@ -97,13 +83,17 @@ pub struct TypeDef {
     pub name: &'static str,
     /// How a value of this type is held when it fits one machine word.
     pub scalar: Option<Scalar>,
+    /// Reads all that follows the name. Without it, the type is `!name` or `!name<attr, ...>`.
+    pub parse: Option<fn(&mut Parser) -> Result<Type>>,
+    /// Writes all that follows the name.
+    pub print: Option<fn(&mut Printer, Type)>,
 }
 
 inventory::collect!(&'static TypeDef);
 
 impl TypeDef {
     pub const fn named(name: &'static str) -> Self {
-        Self { name, scalar: None }
+        Self { name, scalar: None, parse: None, print: None }
     }
 }
 
@@ -243,6 +233,6 @@ impl Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.kind())
+        f.write_str(&Printer::inline(|printer| printer.ty(*self)))
     }
 }

@@ -14,13 +14,16 @@ pub use build::{Builder, NewOp, Position, ValueMap};
 pub use op::{Op, Walk};
 pub use value::{Definition, Use, Value, Values};
 
-use crate::Type;
+use crate::{Loc, Type};
 
 /// Owns ops, blocks and regions. It is `Send` but not `Sync`, so each worker has its own.
 #[derive(Default)]
 pub struct Ir {
     ctx: Context,
     type_handles: FxHashMap<Type, TypeHandle>,
+    argument_locs: FxHashMap<Value, Loc>,
+    /// The `{-# ... #-}` sections of the file that was read, verbatim.
+    pub(crate) file_metadata: String,
 }
 
 impl Ir {

@@ -215,11 +215,15 @@ impl Op {
         ops
     }
 
-    pub fn move_to(self, ir: &mut Ir, position: Position) {
-        let ctx = &ir.ctx;
-        if self.0.is_linked(ctx) {
-            self.0.unlink(ctx);
+    pub(crate) fn detach(self, ir: &mut Ir) {
+        if self.0.is_linked(&ir.ctx) {
+            self.0.unlink(&ir.ctx);
         }
+    }
+
+    pub fn move_to(self, ir: &mut Ir, position: Position) {
+        self.detach(ir);
+        let ctx = &ir.ctx;
         match position {
             Position::Before(op) => self.0.insert_before(ctx, op.0),
             Position::After(op) => self.0.insert_after(ctx, op.0),

@@ -4,7 +4,7 @@ use pliron::{r#type::Typed, value::DefiningEntity};
 use smallvec::SmallVec;
 
 use super::{Block, Ir, Op, carrier};
-use crate::{Attr, OpView, Traits, Type};
+use crate::{Attr, Loc, OpView, Traits, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Value(pub(super) pliron::value::Value);
@@ -33,6 +33,17 @@ impl Value {
     pub fn set_type(self, ir: &mut Ir, ty: Type) {
         let handle = ir.handle_of(ty);
         self.0.set_type(&ir.ctx, handle);
+    }
+
+    /// An argument's own location if it has one, and otherwise that of the nearest op.
+    pub fn loc(self, ir: &Ir) -> Loc {
+        let op = || self.defining_op().or_else(|| self.block(ir)?.parent_op(ir));
+        ir.argument_locs.get(&self).copied().or_else(|| Some(op()?.loc(ir))).unwrap_or_default()
+    }
+
+    /// Sets the location of a block argument.
+    pub fn set_loc(self, ir: &mut Ir, loc: Loc) {
+        ir.argument_locs.insert(self, loc);
     }
 
     pub fn definition(self, ir: &Ir) -> Definition {

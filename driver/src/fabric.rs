@@ -127,8 +127,8 @@ pub(crate) fn load(name: &Path) -> Result<Fabric> {
         bail!("`{text}` is neither a built-in Fabric nor a file\nhelp: {help}");
     }
     let bytes = fs::read(name).with_context(|| format!("cannot read `{text}`"))?;
-    let program = crate::pending::parse(Name::new(&text), &bytes, &Default::default())?;
-    crate::pending::verify(&program.ir, *program.module)?;
+    let program = weftc_core::parse(Name::new(&text), &bytes, &Default::default())?;
+    weftc_core::verify(&program.ir, *program.module)?;
     Ok(Fabric::from_program(&program)?)
 }
 
@@ -160,7 +160,7 @@ impl New {
 
 fn to_text(fabric: &Fabric) -> String {
     let program = fabric.to_program();
-    crate::pending::print(&program.ir, *program.module, &Default::default())
+    weftc_core::print(&program.ir, *program.module, &Default::default())
 }
 
 fn overview(fabric: &Fabric) -> String {

@@ -10,7 +10,6 @@ mod frontend;
 mod function;
 mod host;
 mod output;
-mod pending;
 mod render;
 mod report;
 mod run;

@@ -14,7 +14,7 @@ const MANIFEST_FORMAT: u32 = 1;
 /// Each file's path and contents. The manifest comes last.
 pub(super) fn files(compiled: &Compilation, kernels: &[Kernel]) -> Vec<(PathBuf, Vec<u8>)> {
     let selected = compiled.selected.thaw();
-    let print = |ir, op| crate::pending::print(ir, op, &Default::default()).into_bytes();
+    let print = |ir, op| weftc_core::print(ir, op, &Default::default()).into_bytes();
     let mut files = vec![("selected.mlir".into(), print(&selected.ir, *selected.module))];
 
     let lowered = &compiled.lowered;

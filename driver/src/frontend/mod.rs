@@ -84,10 +84,10 @@ pub(crate) struct Text {
 impl Text {
     pub(crate) fn read(&self) -> weftc_core::Result<Program> {
         let program = match self.is_mlir {
-            true => crate::pending::parse(self.file, &self.bytes, &Default::default())?,
+            true => weftc_core::parse(self.file, &self.bytes, &Default::default())?,
             false => weftc_ll::read(self.file, &self.bytes)?,
         };
-        crate::pending::verify(&program.ir, *program.module)?;
+        weftc_core::verify(&program.ir, *program.module)?;
         Ok(program)
     }
 }

@@ -42,8 +42,3 @@ impl<F: Fn(&mut Program) -> Result<()> + Send + Sync> Pass for F {
         self(program)
     }
 }
-
-// TODO: `weftc_core::verify`, once it exists.
-fn verify(_: &weftc_core::Ir, _: weftc_core::Op) -> Result<()> {
-    Ok(())
-}

@@ -23,7 +23,7 @@ pub struct Ir {
     type_handles: FxHashMap<Type, TypeHandle>,
     argument_locs: FxHashMap<Value, Loc>,
     /// The `{-# ... #-}` sections of the file that was read, verbatim.
-    pub(crate) file_metadata: String,
+    pub file_metadata: String,
 }
 
 impl Ir {

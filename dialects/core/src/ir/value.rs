@@ -38,7 +38,12 @@ impl Value {
     /// An argument's own location if it has one, and otherwise that of the nearest op.
     pub fn loc(self, ir: &Ir) -> Loc {
         let op = || self.defining_op().or_else(|| self.block(ir)?.parent_op(ir));
-        ir.argument_locs.get(&self).copied().or_else(|| Some(op()?.loc(ir))).unwrap_or_default()
+        self.own_loc(ir).or_else(|| Some(op()?.loc(ir))).unwrap_or_default()
+    }
+
+    /// The location that [`Self::set_loc`] gave a block argument.
+    pub fn own_loc(self, ir: &Ir) -> Option<Loc> {
+        ir.argument_locs.get(&self).copied()
     }
 
     /// Sets the location of a block argument.

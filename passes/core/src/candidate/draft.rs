@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use weftc_core::{Diagnostic, Map, Name, Op, Program, Result, Set};
 
-use crate::verify;
+use weftc_core::verify;
 
 use super::{Candidate, Contents, Item, frozen::Frozen, split};
 use crate::Edge;

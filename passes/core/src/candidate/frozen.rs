@@ -16,6 +16,8 @@ pub(super) struct Frozen {
     /// For each region: the number of blocks, each one's number of arguments, and before the ops of
     /// each block their number.
     pub(super) counts: Vec<u32>,
+    /// The block arguments that have a location of their own.
+    argument_locs: Vec<(u32, Loc)>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -59,6 +61,9 @@ impl Frozen {
             let values: Vec<_> = operands.iter().map(|&n| thawer.values[n as usize]).collect();
             op.set_operands(ir, &values);
         }
+        for &(number, loc) in &self.argument_locs {
+            thawer.values[number as usize].set_loc(ir, loc);
+        }
         root
     }
 }
@@ -95,6 +100,9 @@ impl Freezer {
                 let arguments = block.arguments(ir);
                 self.blocks.insert(block, self.blocks.len() as u32);
                 self.frozen.counts.push(arguments.len() as u32);
+                let numbered = (self.frozen.types.len() as u32..).zip(&arguments);
+                let locs = numbered.filter_map(|(n, argument)| Some((n, argument.own_loc(ir)?)));
+                self.frozen.argument_locs.extend(locs);
                 self.define(ir, &arguments);
             }
             for block in region.blocks(ir) {

@@ -9,7 +9,7 @@ use std::{any::Any, fmt, sync::Arc};
 
 use weftc_core::{Attr, Loc, Map, Name, NamedAttr, Op, Program, Result};
 
-use crate::verify;
+use weftc_core::verify;
 
 pub use digest::Identity;
 pub use draft::Draft;
@@ -35,6 +35,8 @@ pub struct Candidate {
 struct Contents {
     module_loc: Loc,
     module_attrs: Vec<NamedAttr>,
+    /// It holds the resources that attributes refer to.
+    file_metadata: String,
     items: Vec<Arc<Item>>,
     /// Where each symbol is among the items.
     positions: Map<Name, usize>,
@@ -124,6 +126,7 @@ impl Contents {
         };
         let mut encoder = Encoder::default();
         encoder.text(IDENTITY_FORMAT);
+        encoder.text(&program.ir.file_metadata);
         digest(&mut encoder, &Digest::of_attr(Attr::dictionary(module_attrs.iter().copied())));
         for item in &items {
             digest(&mut encoder, &item.digest);
@@ -133,6 +136,7 @@ impl Contents {
         Self {
             module_loc: program.module.loc(&program.ir),
             module_attrs,
+            file_metadata: program.ir.file_metadata.clone(),
             items,
             positions,
             identity,
@@ -141,6 +145,7 @@ impl Contents {
 
     fn empty_program(&self) -> Program {
         let mut program = Program::empty(self.module_loc);
+        program.ir.file_metadata.clone_from(&self.file_metadata);
         for &(key, value) in &self.module_attrs {
             program.module.set_attr(&mut program.ir, &key, value);
         }

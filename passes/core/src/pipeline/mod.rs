@@ -6,7 +6,7 @@ use std::{fmt, str::FromStr};
 
 use weftc_core::{Diagnostic, Loc, Program, Result};
 
-use crate::verify;
+use weftc_core::verify;
 
 pub use syntax::quote;
 

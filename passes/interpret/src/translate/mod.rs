@@ -171,7 +171,9 @@ impl<'m, 'a> Translator<'m, 'a> {
             "func.constant" => vec![self.address_of(op, "value")?],
             "llvm.freeze"
             | "llvm.intr.expect"
-            | "llvm.intr.ssa.copy"
+            | "llvm.intr.expect.with.probability"
+            | "llvm.intr.launder.invariant.group"
+            | "llvm.intr.strip.invariant.group"
             | "llvm.intr.threadlocal.address" => self.operand(op, 0)?,
             "llvm.extractvalue" => {
                 let range = self.member(op)?;
@@ -182,15 +184,8 @@ impl<'m, 'a> Translator<'m, 'a> {
                 words.splice(self.member(op)?, self.operand(op, 1)?);
                 words
             }
-            "llvm.intr.assume"
-            | "llvm.intr.lifetime.start"
-            | "llvm.intr.lifetime.end"
-            | "llvm.intr.experimental.noalias.scope.decl"
-            | "llvm.intr.dbg.value"
-            | "llvm.intr.dbg.declare"
-            | "llvm.intr.dbg.label"
-            | "llvm.intr.prefetch"
-            | "llvm.fence" => Vec::new(),
+            "llvm.fence" => Vec::new(),
+            _ if weftc_llvm::is_annotation(ir, op) => Vec::new(),
             _ => return Ok(None),
         }))
     }

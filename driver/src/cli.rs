@@ -4,10 +4,10 @@ use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{compile, fabric, run};
+use crate::{compile, fabric, opt, run};
 
-const REFUSED: u8 = 1;
-const WRONG_USAGE: u8 = 2;
+pub(crate) const REFUSED: u8 = 1;
+pub(crate) const WRONG_USAGE: u8 = 2;
 /// Under `run` the low statuses belong to the program, as they do under `env` and `timeout`.
 pub(crate) const RUN_FAILED: u8 = 125;
 
@@ -39,6 +39,7 @@ Examples:
   weftc compile saxpy.c --kernel saxpy -o out
   weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out")]
     Compile(compile::Args),
+    Opt(opt::Args),
     /// List, describe and make Fabrics
     #[command(
         subcommand,
@@ -53,13 +54,15 @@ Examples:
 
 /// Reads the process's arguments. On `--help` or wrong usage, prints and gives the exit status.
 pub(crate) fn parse() -> Result<Command, ExitCode> {
-    Command::try_parse().and_then(Command::with_kernel).map_err(|error| {
-        // A closed pipe leaves nowhere to report to.
-        let _ = error.print();
-        let is_run = env::args_os().nth(1).is_some_and(|command| command == "run");
-        let failure = if is_run { RUN_FAILED } else { WRONG_USAGE };
-        ExitCode::from(if error.use_stderr() { failure } else { 0 })
-    })
+    Command::try_parse_from(opt::respell(env::args_os())).and_then(Command::with_kernel).map_err(
+        |error| {
+            // A closed pipe leaves nowhere to report to.
+            let _ = error.print();
+            let is_run = env::args_os().nth(1).is_some_and(|command| command == "run");
+            let failure = if is_run { RUN_FAILED } else { WRONG_USAGE };
+            ExitCode::from(if error.use_stderr() { failure } else { 0 })
+        },
+    )
 }
 
 impl Command {
@@ -67,6 +70,7 @@ impl Command {
         match self {
             Self::Run(args) => args.execute(),
             Self::Compile(args) => args.execute().map(|()| ExitCode::SUCCESS),
+            Self::Opt(args) => opt::run(&args),
             Self::Fabric(command) => command.execute().map(|()| ExitCode::SUCCESS),
         }
     }

@@ -9,6 +9,7 @@ mod fabric;
 mod frontend;
 mod function;
 mod host;
+mod opt;
 mod output;
 mod render;
 mod report;

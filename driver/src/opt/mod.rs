@@ -1,0 +1,234 @@
+//! `weftc opt`: reads a program, runs a pipeline on it and prints what comes out.
+
+mod args;
+mod expectations;
+mod listing;
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+    process::ExitCode,
+};
+
+use anyhow::Context as _;
+use weftc_core::{Diagnostic, Loc, Name, ParseOptions, PrintOptions, Program, Result};
+use weftc_passes::{Candidate, Context, Decision, Dropped, Pipeline, Role, State};
+
+pub(crate) use args::{Args, respell};
+
+use self::{args::Language, listing::Timings};
+use crate::{
+    cli::{REFUSED, WRONG_USAGE},
+    fabric, output,
+    render::{self, Source},
+};
+
+/// The line between two inputs, and between two results.
+const SEPARATOR: &str = "// -----";
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.list_passes {
+        return output::print(&listing::passes()).map(|()| ExitCode::SUCCESS);
+    }
+    let pipeline = match args.pipeline() {
+        Ok(pipeline) => pipeline,
+        Err(error) => {
+            render::report(&error.into());
+            return Ok(ExitCode::from(WRONG_USAGE));
+        }
+    };
+    let (name, text) = read(&args.input)?;
+    let context = context(args, &pipeline)?;
+    let source = Source { name, text: &text };
+    let mut job = Job { args, pipeline, context, source, timings: Timings::default() };
+
+    let mut results = Vec::new();
+    let mut has_failed = false;
+    for part in parts(&text, args.split_input_file.as_deref()) {
+        let mut errors =
+            job.process(part).map(|result| results.push(result)).err().unwrap_or_default();
+        if args.verify_diagnostics {
+            errors = expectations::mismatches(name, part, &errors);
+        }
+        errors.iter().for_each(|error| job.show(error));
+        has_failed |= !errors.is_empty();
+    }
+    if args.mlir_timing {
+        render::eprint(&job.timings.report());
+    }
+    if has_failed {
+        return Ok(ExitCode::from(REFUSED));
+    }
+    let text = join(results, args.emit);
+    if args.output == Path::new("-") {
+        output::print(&text)?;
+    } else {
+        output::write_file(&args.output, text.as_bytes())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn read(path: &Path) -> anyhow::Result<(Name, Vec<u8>)> {
+    if path != Path::new("-") {
+        let text = fs::read(path).with_context(|| format!("cannot read `{}`", path.display()))?;
+        return Ok((Name::new(&path.to_string_lossy()), text));
+    }
+    let mut text = Vec::new();
+    io::stdin().read_to_end(&mut text).context("cannot read stdin")?;
+    Ok((Name::new("<stdin>"), text))
+}
+
+/// Building a Fabric takes time, so only a pipeline with a generator gets one.
+fn context(args: &Args, pipeline: &Pipeline) -> anyhow::Result<Context> {
+    if pipeline.steps().iter().all(|step| matches!(step.def().role, Role::Pass(_))) {
+        return Ok(Context::new());
+    }
+    Ok(Context::new().with(fabric::load(&args.fabric)?))
+}
+
+/// A stretch of the input that is a program by itself.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    text: &'a [u8],
+    /// The number of lines before it.
+    line_offset: u32,
+}
+
+/// Cuts the input at each marker line.
+fn parts<'a>(text: &'a [u8], marker: Option<&str>) -> Vec<Part<'a>> {
+    let mut parts = vec![Part { text, line_offset: 0 }];
+    let Some(marker) = marker else { return parts };
+    let mut rest = text;
+    for (line_offset, line) in (1..).zip(text.split_inclusive(|&byte| byte == b'\n')) {
+        rest = &rest[line.len()..];
+        if line.trim_ascii() == marker.as_bytes() {
+            let open = &mut parts.last_mut().expect("there is a first part").text;
+            *open = &open[..open.len() - rest.len() - line.len()];
+            parts.push(Part { text: rest, line_offset });
+        }
+    }
+    parts
+}
+
+fn join(results: Vec<String>, language: Language) -> String {
+    let separator = comment(language, SEPARATOR.trim_start_matches("// "));
+    results.into_iter().reduce(|all, next| all + &separator + &next).unwrap_or_default()
+}
+
+fn comment(language: Language, text: &str) -> String {
+    format!("{} {text}\n", if language == Language::Llvm { ";" } else { "//" })
+}
+
+fn spell<'a>(decisions: impl IntoIterator<Item = &'a Decision>) -> String {
+    let spelt: Vec<_> = decisions.into_iter().map(Decision::to_string).collect();
+    format!("[{}]", spelt.join(", "))
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    pipeline: Pipeline,
+    context: Context,
+    source: Source<'a>,
+    timings: Timings,
+}
+
+impl Job<'_> {
+    /// The printed result for one part of the input, or everything that stands against it.
+    fn process(&mut self, part: Part) -> Result<String, Vec<Diagnostic>> {
+        let state = self.transform(part).map_err(|error| vec![error])?;
+        if let State::Candidates(outcome) = &state {
+            if outcome.candidates.is_empty() && !outcome.dropped.is_empty() {
+                return Err(outcome.dropped.iter().flat_map(explain).collect());
+            }
+            outcome.dropped.iter().for_each(mention);
+        }
+        let args = self.args;
+        let printed = self.timings.measure("Output", || print(&state, args, args.emit));
+        if args.split_input_file.is_none() {
+            // The process is about to end, and freeing a large program op by op is slow.
+            std::mem::forget(state);
+        }
+        printed.map_err(|error| vec![error])
+    }
+
+    fn transform(&mut self, part: Part) -> Result<State> {
+        let (args, name) = (self.args, self.source.name);
+        let mut state = State::from(self.timings.measure("Parser", || parse(name, part, args))?);
+        for step in self.pipeline.steps() {
+            let dump = |when: &str, state: &State| {
+                let text = print(state, args, Language::Mlir)?;
+                render::eprint(&format!("// -----// IR Dump {when} {step} //----- //\n{text}\n"));
+                Ok::<_, Diagnostic>(())
+            };
+            if args.mlir_print_ir_before_all {
+                dump("Before", &state)?;
+            }
+            state = self.timings.measure(step.def().name, || step.run(state, &self.context))?;
+            if args.mlir_print_ir_after_all {
+                dump("After", &state)?;
+            }
+        }
+        Ok(if args.print_identity { State::Candidates(state.into_outcome()) } else { state })
+    }
+
+    fn show(&self, error: &Diagnostic) {
+        render::eprint(&render::diagnostic_in(error, Some(self.source)));
+    }
+}
+
+fn parse(name: Name, Part { text, line_offset }: Part, args: &Args) -> Result<Program> {
+    let program = if name.ends_with(".ll") {
+        weftc_ll::read(name, &[&b"\n".repeat(line_offset as usize), text].concat())?
+    } else {
+        let options =
+            ParseOptions { allow_unregistered: args.allow_unregistered_dialect, line_offset };
+        weftc_core::parse(name, text, &options)?
+    };
+    weftc_core::verify(&program.ir, *program.module)?;
+    Ok(program)
+}
+
+fn print(state: &State, args: &Args, language: Language) -> Result<String> {
+    let options =
+        PrintOptions { generic: args.mlir_print_op_generic, debug_info: args.mlir_print_debuginfo };
+    let text_of = |program: &Program| match language {
+        Language::Mlir => Ok(weftc_core::print(&program.ir, *program.module, &options)),
+        Language::Llvm => weftc_ll::write(program),
+    };
+    let candidates = match state {
+        State::Program(program) => return text_of(program),
+        State::Candidates(outcome) => &outcome.candidates,
+    };
+    let headed = |candidate: &Candidate| {
+        let text = text_of(&candidate.thaw())?;
+        if candidates.len() == 1 && !args.print_identity {
+            return Ok(text);
+        }
+        let heading =
+            format!("candidate {} {}", candidate.identity(), spell(candidate.decisions()));
+        Ok(comment(language, &heading) + &text)
+    };
+    Ok(join(candidates.iter().map(headed).collect::<Result<_>>()?, language))
+}
+
+fn verdict(dropped: &Dropped) -> String {
+    format!("dropped the candidate {} ({})", spell(&dropped.decisions), dropped.reason)
+}
+
+/// The errors for a drop that has left no candidate.
+fn explain(dropped: &Dropped) -> Vec<Diagnostic> {
+    let noted = |cause: &Diagnostic| cause.clone().with_note(Loc::Unknown, verdict(dropped));
+    match &dropped.diagnostics[..] {
+        [] => vec![Diagnostic::error(Loc::Unknown, verdict(dropped))],
+        causes => causes.iter().map(noted).collect(),
+    }
+}
+
+/// One line for a drop that others have survived.
+fn mention(dropped: &Dropped) {
+    let cause = dropped.diagnostics.first();
+    let place = cause.and_then(|cause| cause.loc().source()).map(|point| format!("{point}: "));
+    let cause = cause.map(|cause| format!(": {}", cause.message())).unwrap_or_default();
+    render::eprint(&format!("{}note: {}{cause}\n", place.unwrap_or_default(), verdict(dropped)));
+}

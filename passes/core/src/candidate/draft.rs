@@ -70,6 +70,7 @@ impl Draft {
             ops.iter().rposition(|(_, origin)| origin.is_some()).map_or(0, |i| i + 1);
 
         let mut items = Vec::with_capacity(old.items.len());
+        let mut changed = Vec::new();
         for (place, &(op, origin)) in ops.iter().enumerate() {
             let limit = origin.unwrap_or(if place < first_appended { 0 } else { usize::MAX });
             while let Some(index) = kept.next_if(|&index| index < limit) {
@@ -78,13 +79,20 @@ impl Draft {
             let frozen = Frozen::of(ir, op);
             match origin.map(|index| &old.items[index]) {
                 Some(item) if frozen.as_ref() == Some(&item.frozen) => items.push(item.clone()),
-                _ => {
-                    verify(ir, op)?;
+                before => {
                     let message = "a function uses a value or block of another";
                     let frozen = frozen.ok_or_else(|| Diagnostic::internal(op.loc(ir), message))?;
-                    items.push(Arc::new(Item::new(frozen, op == *self.program.module)));
+                    let item = Item::new(frozen, op == *self.program.module);
+                    changed.push((op, before.is_some_and(|old| old.attrs() == item.attrs())));
+                    items.push(Arc::new(item));
                 }
             }
+        }
+        // A symbol's users see only its attributes, so while those stay it can be verified alone.
+        match changed[..] {
+            [] => {}
+            [(op, true)] => verify(ir, op)?,
+            _ => verify(ir, *self.program.module)?,
         }
         items.extend(kept.map(|index| old.items[index].clone()));
         Ok(items)

@@ -1,6 +1,6 @@
 //! One top-level op of a candidate.
 
-use weftc_core::{Attr, Loc, Name, Op, OpDef, OpView, Position, Program};
+use weftc_core::{Attr, Loc, Name, NamedAttr, Op, OpDef, OpView, Position, Program};
 
 use super::{digest::Digest, frozen::Frozen};
 
@@ -41,9 +41,12 @@ impl Item {
         self.name
     }
 
+    pub(super) fn attrs(&self) -> &[NamedAttr] {
+        &self.frozen.attrs[..self.frozen.ops[0].attrs as usize]
+    }
+
     pub fn attr(&self, key: &str) -> Option<Attr> {
-        let own = &self.frozen.attrs[..self.frozen.ops[0].attrs as usize];
-        own.iter().find(|(name, _)| &**name == key).map(|&(_, value)| value)
+        self.attrs().iter().find(|(name, _)| &**name == key).map(|&(_, value)| value)
     }
 
     /// Whether it is, or holds, a `V`.

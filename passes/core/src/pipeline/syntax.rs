@@ -34,7 +34,7 @@ pub(super) fn parse_pipeline(text: &str) -> Result<Vec<Step>> {
     loop {
         let name = cursor.word();
         if name.is_empty() {
-            if !list_may_be_empty {
+            if !list_may_be_empty || cursor.rest.starts_with(',') {
                 return Err(cursor.expected("a pass name"));
             }
         } else if cursor.eat('(') {

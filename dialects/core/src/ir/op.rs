@@ -8,7 +8,7 @@ use super::{Block, Ir, Position, Region, Value, Values, carrier::Payload};
 use crate::{
     Attr, Loc, Name, NamedAttr, OpDef, OpView,
     declare::{Arity, OPERAND_SEGMENTS, ValueGroup},
-    eval::{Computation, Signature},
+    eval::{Computation, Scalar, Signature},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -247,16 +247,25 @@ impl Op {
 
     /// This op's arithmetic, if it has a meaning and all of its types are scalars.
     pub fn computation(self, ir: &Ir) -> Option<Computation> {
+        self.computation_on(ir, |ty| ty.scalar())
+    }
+
+    /// This op's arithmetic on the scalars that `scalar_of` sees in its types, such as vector lanes.
+    pub fn computation_on(
+        self,
+        ir: &Ir,
+        scalar_of: impl Fn(crate::Type) -> Option<Scalar>,
+    ) -> Option<Computation> {
         let def = self.def(ir);
         let meaning = def.meaning?;
         let operands = self.operands(ir);
-        if !operands.iter().all(|operand| operand.ty(ir).scalar().is_some()) {
+        if !operands.iter().all(|operand| scalar_of(operand.ty(ir)).is_some()) {
             return None;
         }
         let mode = meaning.mode.and_then(|key| self.attr(ir, key)?.as_u64()).unwrap_or(0);
         let signature = Signature {
-            operand: operands.first()?.ty(ir).scalar()?,
-            result: self.result(ir, 0).ty(ir).scalar()?,
+            operand: scalar_of(operands.first()?.ty(ir))?,
+            result: scalar_of(self.result(ir, 0).ty(ir))?,
             mode: mode.try_into().ok()?,
         };
         Computation::new(def, signature)

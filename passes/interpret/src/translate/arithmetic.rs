@@ -47,20 +47,22 @@ impl Translator<'_, '_> {
     }
 
     fn multiply_add(&mut self, op: Op) -> Result<Vec<Reg>> {
-        let (a, ty) = self.scalar(op.operand(self.ir, 0))?;
-        let (b, c) = (self.scalar_operand(op, 1)?, self.scalar_operand(op, 2)?);
-        match self.module.shape {
-            Some(Shape::Fused) => Ok(vec![self.apply(Fma::DEF, ty, &[a, b, c])]),
-            Some(Shape::Split) => {
-                let product = self.apply(MulF::DEF, ty, &[a, b]);
-                Ok(vec![self.apply(AddF::DEF, ty, &[product, c])])
+        let Some(shape) = self.module.shape else {
+            let message = "`llvm.intr.fmuladd` may round once or twice, and no shape says which";
+            return Err(self
+                .error(message.into())
+                .with_help("give `--shape fused` or `--shape split`"));
+        };
+        let types = self.scalars(op.operand(self.ir, 0).ty(self.ir))?;
+        let lanes = self.operands_by_lane(op)?;
+        let lane = |(operands, ty): (Vec<Reg>, Scalar)| match shape {
+            Shape::Fused => self.apply(Fma::DEF, ty, &operands),
+            Shape::Split => {
+                let product = self.apply(MulF::DEF, ty, &operands[..2]);
+                self.apply(AddF::DEF, ty, &[product, operands[2]])
             }
-            None => Err(self
-                .error(
-                    "`llvm.intr.fmuladd` may round once or twice, and no shape says which".into(),
-                )
-                .with_help("give `--shape fused` or `--shape split`")),
-        }
+        };
+        Ok(lanes.into_iter().zip(types).map(lane).collect())
     }
 
     /// A declared C math function whose result IEEE 754 fixes.

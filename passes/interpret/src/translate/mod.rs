@@ -140,6 +140,7 @@ impl<'m, 'a> Translator<'m, 'a> {
         // Each family passes over the ops that are not its own.
         let families = [
             Self::simple_op,
+            Self::lanewise_op,
             Self::arithmetic_op,
             Self::memory_op,
             Self::memref_op,

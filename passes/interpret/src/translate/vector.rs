@@ -1,12 +1,32 @@
-//! Moving the lanes of a vector, which is how the C ABI passes a pair of floats.
+//! Vectors, lane by lane. They are how the C ABI passes a pair of floats.
 
 use weftc_arith::{AndI, OrI, ShLI, ShRUI};
 use weftc_core::{Op, OpView, Result, eval::Scalar};
+use weftc_llvm::fixed_vector;
 
 use super::Translator;
 use crate::code::{Reg, ZERO};
 
 impl Translator<'_, '_> {
+    /// An op with a meaning, whose operands and result are all vectors of one length.
+    pub(super) fn lanewise_op(&mut self, op: Op) -> Result<Option<Vec<Reg>>> {
+        let ir = self.ir;
+        let first = op.results(ir).first().and_then(|result| fixed_vector(result.ty(ir)));
+        let Some((length, _)) = first else { return Ok(None) };
+        let lane_of = |ty| fixed_vector(ty).filter(|&(own, _)| own == length)?.1.scalar();
+        let Some(computation) = op.computation_on(ir, lane_of) else { return Ok(None) };
+        let lanes = self.operands_by_lane(op)?;
+        Ok(Some(lanes.iter().map(|operands| self.compute(computation, operands)).collect()))
+    }
+
+    /// For each lane, its register in every operand. A scalar is one lane.
+    pub(super) fn operands_by_lane(&mut self, op: Op) -> Result<Vec<Vec<Reg>>> {
+        let (length, words) = (self.operand(op, 0)?.len(), self.flattened(&op.operands(self.ir))?);
+        Ok((0..length)
+            .map(|lane| words[lane..].iter().copied().step_by(length).collect())
+            .collect())
+    }
+
     pub(super) fn vector_op(&mut self, op: Op) -> Result<Option<Vec<Reg>>> {
         Ok(Some(match op.def(self.ir).name {
             "llvm.extractelement" => {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use weftc_core::eval::{Memory, Trap};
 use weftc_dataflow::Access;
-use weftc_fabric_model::WORD_BYTES;
+use weftc_fabric_model::{RIGHT_OF_WAY, WORD_BYTES};
 
 /// What one firing of a memory port asks for.
 #[derive(Clone, Copy)]
@@ -25,10 +25,12 @@ pub(crate) struct Requests {
     queue: VecDeque<Request>,
     /// The word that a new request may share with the last ones.
     open_word: Option<u64>,
-    /// The bytes of an access. A narrow stream can catch up by sharing words, so a wide one goes first.
+    /// The bytes of an access.
     bytes: u32,
     /// The cycles for which the first request has been refused.
     waited: u32,
+    /// The cycle after its last grant.
+    due_at: Option<u64>,
 }
 
 impl Requests {
@@ -38,7 +40,14 @@ impl Requests {
 
     pub(crate) fn clear(&mut self) {
         self.queue.clear();
-        self.waited = 0;
+        (self.waited, self.due_at) = (0, None);
+    }
+
+    /// Waiting raises it, so no port starves. A backlog raises it, as one grant then serves more.
+    #[inline]
+    fn priority(&self, now: u64) -> u32 {
+        let streaming = u64::from(self.bytes) == WORD_BYTES && self.due_at == Some(now);
+        self.bytes + self.waited + self.len() as u32 + if streaming { RIGHT_OF_WAY } else { 0 }
     }
 
     /// Queues a firing. Gives false if it needs no bank and has nothing to wait behind.
@@ -65,10 +74,11 @@ impl Requests {
     #[inline]
     pub(crate) fn serve(
         &mut self,
+        now: u64,
         memory: &mut dyn Memory,
         mut complete: impl FnMut(u64),
     ) -> Result<(), Trap> {
-        self.waited = 0;
+        (self.waited, self.due_at) = (0, Some(now + 1));
         if let Some(first @ Request { straddles: true, .. }) = self.queue.front_mut() {
             (first.word, first.straddles) = (first.word + 1, false);
             return Ok(());
@@ -103,23 +113,23 @@ impl Arbiters {
         self.0.fill(0);
     }
 
-    /// The bank that a port wants, and its claim. Waiting strengthens a claim, so no port starves.
+    /// The bank that a port wants, and its claim.
     #[inline]
-    fn contest(&mut self, port: u32, requests: &Requests) -> (&mut u64, u64) {
+    fn contest(&mut self, port: u32, requests: &Requests, now: u64) -> (&mut u64, u64) {
         let bank = requests.queue[0].word as usize & (self.0.len() - 1);
-        (&mut self.0[bank], u64::from(requests.bytes + requests.waited) << 32 | u64::from(!port))
+        (&mut self.0[bank], u64::from(requests.priority(now)) << 32 | u64::from(!port))
     }
 
     #[inline]
-    pub(crate) fn claim(&mut self, port: u32, requests: &Requests) {
-        let (strongest, claim) = self.contest(port, requests);
+    pub(crate) fn claim(&mut self, port: u32, requests: &Requests, now: u64) {
+        let (strongest, claim) = self.contest(port, requests, now);
         *strongest = claim.max(*strongest);
     }
 
     /// Whether the port has its bank. Ask once for each claim, after all of them.
     #[inline]
-    pub(crate) fn grants(&mut self, port: u32, requests: &mut Requests) -> bool {
-        let (strongest, claim) = self.contest(port, requests);
+    pub(crate) fn grants(&mut self, port: u32, requests: &mut Requests, now: u64) -> bool {
+        let (strongest, claim) = self.contest(port, requests, now);
         let won = *strongest == claim;
         if won {
             *strongest = 0;

@@ -198,6 +198,6 @@ impl Unit {
         let is_load = matches!(self.actor, ActorKind::Load(_));
         let outputs = |bits| if is_load { [Some(bits), Some(1)] } else { [Some(1), None] };
         self.requests
-            .serve(memory, |bits| self.results.push_back((now + self.delay, outputs(bits))))
+            .serve(now, memory, |bits| self.results.push_back((now + self.delay, outputs(bits))))
     }
 }

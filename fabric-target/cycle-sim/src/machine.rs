@@ -110,12 +110,12 @@ impl Machine {
         let Self { wiring, units, arbiters, .. } = self;
         let mut requesting = std::mem::take(&mut wiring.requesting);
         for &port in &requesting {
-            arbiters.claim(port, &units[port as usize].requests);
+            arbiters.claim(port, &units[port as usize].requests, wiring.now);
         }
         let mut fault = None;
         requesting.retain(|&port| {
             let unit = &mut units[port as usize];
-            if arbiters.grants(port, &mut unit.requests) {
+            if arbiters.grants(port, &mut unit.requests, wiring.now) {
                 if let Err(trap) = unit.use_grant(wiring.now, memory) {
                     fault.get_or_insert((unit.id, trap));
                 }

@@ -34,6 +34,8 @@ const ESCALATION: [Effort; 6] = [
 ];
 /// The tries after which a mapping is taken even though its wires slow it down.
 const TRIES_FOR_SPEED: usize = 3;
+/// The cycles that wires may add to filling the pipelines, which is paid once and worth no new try.
+const FILL_ALLOWANCE: u64 = 8;
 
 /// All that the stages share, and none changes.
 struct Problem<'a> {
@@ -61,7 +63,9 @@ pub fn map(fabric: &Fabric, netlist: &Netlist) -> Result<Mapping> {
             Ok(_) => {}
             Err(why) => failure = why,
         }
-        let good = |best: &Mapping| best.cost <= (ideal.cycles + ideal.cycles / 32) as u64;
+        let good = |best: &Mapping| {
+            best.cost <= (ideal.cycles + ideal.cycles / 32) as u64 + FILL_ALLOWANCE
+        };
         if best.as_ref().is_some_and(|best| good(best) || attempt + 1 >= TRIES_FOR_SPEED) {
             break;
         }

@@ -2,7 +2,7 @@
 //! token must wait for its user. The hardware is elastic, so if one such schedule fits the
 //! buffers, it runs at least that fast.
 
-use weftc_fabric_model::{BIT_DEPTH, Fabric, KindId, LoopEstimate, Timing, UnitKind};
+use weftc_fabric_model::{BIT_DEPTH, Fabric, KindId, LoopEstimate, Timing, UnitKind, WORD_BYTES};
 
 use crate::graph::{Edge, Graph, LAUNCH};
 
@@ -94,9 +94,12 @@ impl<'a> Delays<'a> {
         (self.graph.levels[level].trips * analysis.intervals[level]).min(LONGEST)
     }
 
-    fn accesses(&self, level: usize) -> i64 {
+    /// The bytes of each access that `level` makes in an iteration.
+    fn accesses(&self, level: usize) -> impl Iterator<Item = i64> {
         let tasks = self.graph.tasks.iter().zip(&self.graph.level_of);
-        tasks.filter(|&(task, &own)| own == level && task.function.accesses_memory()).count() as i64
+        let own =
+            tasks.filter(move |&(task, &own)| own == level && task.function.accesses_memory());
+        own.filter_map(|(task, _)| Some(task.function.types()?[1].bytes().into()))
     }
 
     /// The least time from a firing to that of its consumer, within one iteration.
@@ -137,7 +140,7 @@ impl<'a> Delays<'a> {
     /// Finds the interval of `level`, and the urgency of the edges on its recurrences.
     fn bound(&self, level: usize, analysis: &mut Analysis) {
         let cycles = self.longest_cycles(level, analysis);
-        let by_banks = (self.accesses(level) + self.banks - 1) / self.banks;
+        let by_banks = self.accesses(level).sum::<i64>() / (self.banks * WORD_BYTES as i64);
         let least = cycles.iter().copied().fold(analysis.intervals[level].max(by_banks), i64::max);
 
         // A recurrence over several iterations may ask for more: double, then bisect.
@@ -194,8 +197,8 @@ impl<'a> Delays<'a> {
     pub(crate) fn waits(&self, analysis: &Analysis) -> Vec<Wait> {
         let mut waits = vec![Wait { due: 1, hold: LONGEST }; self.graph.edges.len()];
         for level in 1..self.graph.levels.len() {
-            // Streams that meet in a bank slip by a cycle for each, so loads may be that late.
-            let spare = self.accesses(level) + 1;
+            // Streams that meet in a bank slip by a cycle or two for each, so loads may be that late.
+            let spare = 2 * self.accesses(level).count() as i64 + 2;
             let scheduled = self.schedule(level, spare, analysis);
             for (index, wait) in
                 scheduled.or_else(|| self.schedule(level, 0, analysis)).unwrap_or_default()

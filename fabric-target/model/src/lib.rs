@@ -25,5 +25,8 @@ pub const MAX_SWITCHES: u32 = 4;
 pub const REGISTER_DEPTH: u32 = 2;
 /// The one-bit tokens that a FIFO or a unit's input holds, whatever its depth in words.
 pub const BIT_DEPTH: u32 = 128;
+/// The priority at a bank of a port that moves whole words and had a grant in the cycle before. Such
+/// a stream cannot make up a lost cycle, so a newcomer waits for a gap instead of displacing it.
+pub const RIGHT_OF_WAY: u32 = 64;
 /// The width of a bank.
 pub const WORD_BYTES: u64 = 8;

@@ -71,7 +71,7 @@ fn unit_stride_streams_keep_pace_at_any_alignment() {
     for case in 0..60 {
         let (widths, spread) = (1 + case % 4, [1, 8, 128][case / 4 % 3]);
         let smallest = random.u8(..4);
-        let count = random.u64(1..=12);
+        let count = random.u64(1..=15);
         let mut stream = |array: u64| {
             let bytes = 1 << ((smallest + random.u8(..widths as u8)) % 4);
             (Scalar::Int(8 * bytes), array * ARRAY + random.u64(..spread) * u64::from(bytes))
@@ -81,6 +81,13 @@ fn unit_stride_streams_keep_pace_at_any_alignment() {
         let cycles = per_thousand(&streams(&inputs, out));
         assert!(cycles <= 1100, "{cycles} cycles for {inputs:?} to {out:?}");
     }
+}
+
+#[test]
+fn a_late_store_finds_a_gap_among_streams_of_words() {
+    let offsets = [8, 48, 56, 40, 8, 48, 8, 8, 32, 0, 32, 48];
+    let inputs = offsets.map(|offset| (Scalar::WORD, offset));
+    assert_eq!(per_thousand(&streams(&inputs, (Scalar::WORD, ARRAY + 24))), 1000);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Comparison predicates and flag sets.
 
-use weftc_core::{Attr, AttrKind, Ir, Op};
+use weftc_core::{Attr, AttrDef, AttrKind, Ir, Op, inventory};
 
 macro_rules! predicates {
     ($($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* })*) => {$(
@@ -89,7 +89,7 @@ bitflags::bitflags! {
 }
 
 macro_rules! flag_sets {
-    ($($name:ident: $attr:literal under $key:literal, $words:expr, all = $all:expr;)*) => {$(
+    ($($name:ident: $attr:literal under $key:literal, $words:expr, all = $all:expr, separator = $separator:literal;)*) => {$(
         impl $name {
             pub(crate) const ATTR_NAME: &str = $attr;
             /// The key under which an op of `arith` or `math` holds these flags.
@@ -134,11 +134,17 @@ macro_rules! flag_sets {
                 Attr::keywords($attr, flags.words())
             }
         }
+
+        inventory::submit!(&AttrDef {
+            separator: $separator,
+            canonical: Some(|attr| $name::from_attr(attr).map(Attr::from)),
+            ..AttrDef::named($attr)
+        });
     )*};
 }
 
 flag_sets! {
     FastMath: "arith.fastmath" under "fastmath",
-        ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"], all = Some("fast");
-    Overflow: "arith.overflow" under "overflowFlags", ["nsw", "nuw"], all = None;
+        ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"], all = Some("fast"), separator = ",";
+    Overflow: "arith.overflow" under "overflowFlags", ["nsw", "nuw"], all = None, separator = ", ";
 }

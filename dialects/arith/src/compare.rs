@@ -5,6 +5,7 @@ use weftc_core::{
     declare::{Syntax, TypeRule, constraints::ANY},
     eval::{Meaning, Scalar},
     fail, op,
+    text::{OpParser, OpPrinter, OpState},
 };
 
 use crate::{
@@ -59,10 +60,31 @@ op! {
         operands { condition: One(BOOL_LIKE), true_value: One(ANY), false_value: One(ANY) }
         results { result: One(ANY) }
         effect: Effect::Pure,
+        syntax: Syntax::Custom { parse: parse_select, print: print_select },
         verify: verify_select,
         meaning: Meaning::new(|_, [condition, a, b]| Ok(if condition != 0 { a } else { b })),
         type_rules: &[TypeRule::same("true_value", "result"), TypeRule::same("false_value", "result")],
     }
+}
+
+const SELECT_OPERANDS: &str = "$condition `,` $true_value `,` $false_value attr-dict `:`";
+
+fn parse_select<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    p.format(op, SELECT_OPERANDS)?;
+    let first = p.ty()?;
+    let (condition, result) = if p.eat(",") { (first, p.ty()?) } else { (Type::bool(), first) };
+    op.types("condition", [condition]);
+    op.types("result", [result]);
+    Ok(())
+}
+
+fn print_select(p: &mut OpPrinter, op: Op) {
+    let (condition, result) = (op.operand(p.ir, 0).ty(p.ir), op.result(p.ir, 0).ty(p.ir));
+    p.format(op, SELECT_OPERANDS).str(" ");
+    if condition != Type::bool() {
+        p.ty(condition).str(", ");
+    }
+    p.ty(result);
 }
 
 fn verify_select(op: Op, ir: &Ir) -> Result<()> {

@@ -1,7 +1,7 @@
 //! `arith.constant`.
 
 use weftc_core::{
-    Attr, AttrKind, Builder, Effect, Ir, Op, Result, Signedness, TypeKind, Value,
+    Attr, AttrKind, Builder, Effect, Ir, Op, OpView, Result, Signedness, TypeKind, Value,
     declare::{AttrConstraint, Syntax, TypeRule, constraints::ANY},
     fail, op,
 };
@@ -36,6 +36,13 @@ fn verify_constant(op: Op, ir: &Ir) -> Result<()> {
     {
         fail!(op.loc(ir), "an integer `arith.constant` must be signless, but is {ty}");
     }
+    if let (TypeKind::Vector { scalable, element, .. }, AttrKind::DenseElements { data, .. }) =
+        (ty.kind(), Constant::wrap(op).value(ir).kind())
+        && scalable.contains(&true)
+        && Some(data.len() as u32) > element.bit_width().map(|width| width.div_ceil(8))
+    {
+        fail!(op.loc(ir), "a constant scalable vector must be a splat");
+    }
     Ok(())
 }
 
@@ -46,6 +53,7 @@ fn constant_name(op: Op, ir: &Ir, _: usize) -> Option<String> {
             Some(width) => format!("c{value}_i{width}"),
             None => format!("c{value}"),
         },
+        AttrKind::WideInteger { ref value, ty } => format!("c{value}_{ty}"),
         _ => "cst".into(),
     })
 }

@@ -124,6 +124,7 @@ macro_rules! extended_multiply {
                 traits: SAME_TYPE | COMMUTATIVE,
                 effect: Effect::Pure,
                 syntax: Syntax::Format("$lhs `,` $rhs attr-dict `:` type($lhs)"),
+                result_name: |_, _, index| Some(["low", "high"][index].into()),
             }
         )*}
     };
@@ -149,5 +150,6 @@ op! {
             TypeRule::same("rhs", "sum"),
             TypeRule::derived("overflow", "sum", bool_like),
         ],
+        result_name: |_, _, index| Some(["sum", "overflow"][index].into()),
     }
 }

@@ -230,6 +230,7 @@ op! {
         traits: SAME_TYPE,
         effect: Effect::Pure,
         syntax: Syntax::Format("$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)"),
+        result_name: |_, _, index| Some(["sin", "cos"][index].into()),
     }
 }
 

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use weftc_core::{
-    Effect, Ir, Op, TypeKind,
+    Attr, Effect, Ir, Op, OpView, Result, TypeKind,
     declare::{AttrConstraint, Syntax, TypeConstraint, constraints::*},
-    op,
+    fail, op,
+    text::{OpParser, OpPrinter, OpState},
 };
 
 const INTEGER: TypeConstraint =
@@ -37,6 +38,7 @@ op! {
              $true_dest (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,`
              $false_dest (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict"
         ),
+        verify: verify_weights,
         successor_operands: |op, ir, successor| op.operand_range(ir, 1 + successor),
     }
 
@@ -50,6 +52,8 @@ op! {
         successors { default_dest }
         traits: TERMINATOR | MORE_SUCCESSORS,
         effect: Effect::Pure,
+        syntax: Syntax::Custom { parse: parse_switch, print: print_switch },
+        verify: verify_switch,
         successor_operands: switch_operands,
     }
 
@@ -75,4 +79,81 @@ fn switch_operands(op: Op, ir: &Ir, successor: usize) -> Range<usize> {
     let sizes = sizes.expect("the verifier requires case segments");
     let start = op.operand_range(ir, 2).start + sizes[..case].iter().sum::<i64>() as usize;
     start..start + sizes[case] as usize
+}
+
+fn verify_weights(op: Op, ir: &Ir) -> Result<()> {
+    match CondBr::wrap(op).weights(ir).and_then(Attr::as_int_array) {
+        None | Some([]) => Ok(()),
+        Some([0, 0]) => fail!(op.loc(ir), "the branch weights of `cf.cond_br` cannot both be 0"),
+        Some([_, _]) => Ok(()),
+        Some(weights) => {
+            fail!(op.loc(ir), "`cf.cond_br` needs 2 branch weights, but has {}", weights.len())
+        }
+    }
+}
+
+const SWITCH_HEAD: &str = "$flag `:` type($flag) `,` `[`";
+
+fn parse_switch<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    p.format(op, SWITCH_HEAD)?;
+    p.format(
+        op,
+        "`default` `:` $default_dest (`(` $default_arguments^ `:` type($default_arguments) `)`)?",
+    )?;
+    let flag = op.types_of("flag")[0];
+    let (mut values, mut sizes) = (Vec::new(), Vec::new());
+    while p.eat(",") {
+        values.push(p.integer()?);
+        p.expect(":")?;
+        op.successor(p.successor()?);
+        let earlier = op.operand_count("case_arguments");
+        if p.eat("(") {
+            op.operands("case_arguments", p.operands()?);
+            p.expect(":")?;
+            op.types("case_arguments", p.types()?);
+            p.expect(")")?;
+        }
+        sizes.push((op.operand_count("case_arguments") - earlier) as i64);
+    }
+    if !values.is_empty() {
+        op.attr("case_values", Attr::int_vector(flag, &values));
+    }
+    op.attr(CASE_SEGMENTS, Attr::int_array(32, sizes));
+    p.format(op, "`]` attr-dict")
+}
+
+fn print_switch(p: &mut OpPrinter, op: Op) {
+    let (ir, switch) = (p.ir, Switch::wrap(op));
+    let (cases, width) = (switch.cases(ir), switch.flag(ir).ty(ir).bit_width().unwrap_or(64));
+    p.format(op, SWITCH_HEAD).newline().str("  default: ").successor(op, 0);
+    for (index, &value) in cases.iter().enumerate() {
+        let unsigned = if width <= 64 { value & ((1 << width) - 1) } else { value };
+        p.str(",").newline().str("  ").display(unsigned).str(": ").successor(op, index + 1);
+    }
+    if !cases.is_empty() {
+        p.newline();
+    }
+    p.str("]").attr_dict(op, &["case_values", CASE_SEGMENTS]);
+}
+
+fn verify_switch(op: Op, ir: &Ir) -> Result<()> {
+    let switch = Switch::wrap(op);
+    let (flag, targets) = (switch.flag(ir).ty(ir), op.successors(ir).len() - 1);
+    let values = switch.case_values(ir).and_then(Attr::value_type);
+    if values.is_some_and(|values| values.element_or_self() != flag) {
+        fail!(op.loc(ir), "the case values of `cf.switch` must have the type of its flag, {flag}");
+    }
+    let cases = values.and_then(|values| values.element_count()).unwrap_or(0);
+    if cases != targets as u64 {
+        fail!(op.loc(ir), "`cf.switch` has {cases} case values for {targets} case blocks");
+    }
+    let sizes = switch.case_segments(ir).as_int_array().unwrap_or_default();
+    let total = op.operand_range(ir, 2).len();
+    if sizes.len() != targets
+        || sizes.iter().any(|&size| size < 0)
+        || sizes.iter().sum::<i64>() != total as i64
+    {
+        fail!(op.loc(ir), "`{CASE_SEGMENTS}` must hold {targets} sizes that add up to {total}");
+    }
+    Ok(())
 }

@@ -2,16 +2,11 @@
 
 pub mod cf;
 pub mod func;
+mod index_list;
 pub mod memref;
+mod regions;
 pub mod scf;
 mod spatial;
 pub mod ub;
 
 pub use spatial::{SpatialRegion, SpatialYield};
-
-use weftc_core::{Block, Ir, Region};
-
-/// The block of a region that the verifier requires to have one.
-fn only_block(region: Region, ir: &Ir) -> Block {
-    region.entry(ir).expect("the region has a block")
-}

@@ -1,15 +1,19 @@
 //! The part of a program that runs on the Fabric.
 
 use weftc_core::{
-    Block, Effect, Ir,
+    Block, Effect, Ir, Op, OpView, Result,
     declare::{
         Syntax,
         constraints::{ANY, STRING_ATTR},
     },
     op,
+    text::{OpParser, OpPrinter, OpState, RegionStyle},
 };
 
-use crate::only_block;
+use crate::regions::{
+    only_block, parse_assignments, parse_typed_arguments, print_assignments, types,
+    verify_arguments, verify_yield,
+};
 
 op! {
     /// Code that the Fabric owns. It uses no value from outside: its inputs become the arguments
@@ -21,6 +25,8 @@ op! {
         regions { body }
         traits: ISOLATED | SINGLE_BLOCK,
         effect: Effect::Regions,
+        syntax: Syntax::Custom { parse: parse_region, print: print_region },
+        verify: verify_region,
     }
 
     /// Gives the results of a Spatial region.
@@ -37,4 +43,32 @@ impl SpatialRegion {
     pub fn body_block(self, ir: &Ir) -> Block {
         only_block(self.body(ir), ir)
     }
+}
+
+/// `"name" (%inner = %outer, ...) : (inputs) -> results attributes {...} {...}`.
+fn parse_region<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    p.format(op, "$name")?;
+    let names = parse_assignments(p, op, "inputs")?;
+    let arguments = parse_typed_arguments(p, op, "inputs", names)?;
+    p.attr_dict_with_keyword(op)?;
+    let mut body = p.region(op, &arguments)?;
+    p.ensure_terminator(op, &mut body, SpatialYield::build());
+    op.region(body);
+    Ok(())
+}
+
+fn print_region(p: &mut OpPrinter, op: Op) {
+    let (ir, view) = (p.ir, SpatialRegion::wrap(op));
+    p.format(op, "$name").str(" ");
+    print_assignments(p, &view.body_block(ir).arguments(ir), &view.inputs(ir));
+    p.str(" : ").functional_type(&view.inputs(ir), &view.results(ir));
+    p.attr_dict_with_keyword(op, &["name"])
+        .str(" ")
+        .region(view.body(ir), RegionStyle::NoEntryLabel);
+}
+
+fn verify_region(op: Op, ir: &Ir) -> Result<()> {
+    let block = SpatialRegion::wrap(op).body_block(ir);
+    verify_arguments(op, block, &types(&op.operands(ir), ir), "its inputs", ir)?;
+    verify_yield::<SpatialYield>(op, block, ir)
 }

@@ -1,13 +1,15 @@
 //! Undefined behaviour.
 
 use weftc_core::{
-    Attr, Effect,
+    Attr, AttrDef, Effect,
     declare::{AttrConstraint, Syntax, constraints::ANY},
-    op,
+    inventory, op,
 };
 
 const POISON_KIND: AttrConstraint =
     AttrConstraint::new("`#ub.poison`", |attr| attr == plain_poison()).or_default(plain_poison);
+
+inventory::submit!(&AttrDef { bare: true, ..AttrDef::named("ub.poison") });
 
 fn plain_poison() -> Attr {
     Attr::keywords("ub.poison", [])

@@ -1,6 +1,8 @@
 //! Structured control flow.
 
 mod parallel;
+mod syntax;
+mod verify;
 
 pub use parallel::{Forall, InParallel, Parallel, Reduce, ReduceReturn};
 use weftc_core::{
@@ -9,7 +11,7 @@ use weftc_core::{
     op,
 };
 
-use crate::only_block;
+use crate::regions::only_block;
 
 const COUNTER: TypeConstraint = TypeConstraint::new("a signless integer or index", |ty| {
     ty.int_width().is_some() || ty.is_index()
@@ -31,6 +33,8 @@ op! {
         regions { body }
         traits: SINGLE_BLOCK,
         effect: Effect::Regions,
+        syntax: Syntax::Custom { parse: syntax::parse_for, print: syntax::print_for },
+        verify: verify::verify_for,
         type_rules: &[TypeRule::same("upper_bound", "lower_bound"), TypeRule::same("step", "lower_bound")],
     }
 
@@ -40,6 +44,8 @@ op! {
         results { results: Many(ANY) }
         regions { then_region, else_region }
         effect: Effect::Regions,
+        syntax: Syntax::Custom { parse: syntax::parse_if, print: syntax::print_if },
+        verify: verify::verify_if,
     }
 
     /// Runs `before`, which ends in `scf.condition`. While that holds, its values go to `after`,
@@ -50,6 +56,8 @@ op! {
         regions { before, after }
         traits: SINGLE_BLOCK,
         effect: Effect::Regions,
+        syntax: Syntax::Custom { parse: syntax::parse_while, print: syntax::print_while },
+        verify: verify::verify_while,
     }
 
     /// Decides whether an `scf.while` goes on.
@@ -70,6 +78,8 @@ op! {
         regions { default_region }
         traits: SINGLE_BLOCK | MORE_REGIONS,
         effect: Effect::Regions,
+        syntax: Syntax::Custom { parse: syntax::parse_index_switch, print: syntax::print_index_switch },
+        verify: verify::verify_index_switch,
     }
 
     /// Runs its region once. The region may have several blocks.
@@ -78,6 +88,8 @@ op! {
         attrs { no_inline = "no_inline": Optional(UNIT_ATTR) }
         regions { body }
         effect: Effect::Regions,
+        syntax: Syntax::Custom { parse: syntax::parse_execute_region, print: syntax::print_execute_region },
+        verify: verify::verify_execute_region,
     }
 
     /// Hands values from a region to the op that holds it.

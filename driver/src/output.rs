@@ -23,10 +23,12 @@ pub(crate) fn print(text: &str) -> Result<()> {
 
 /// Replaces one file.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || match fs::metadata(path) {
-        // A device or a pipe cannot be replaced by renaming.
-        Ok(metadata) if !metadata.is_file() => fs::write(path, bytes),
-        _ => Staged::new(path, bytes)?.commit(),
+    // A device, a pipe or an open descriptor cannot be replaced by renaming.
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
+    let write = || match is_stream {
+        true => fs::File::options().append(true).open(path)?.write_all(bytes),
+        false => Staged::new(path, bytes)?.commit(),
     };
     write().with_context(|| format!("cannot write `{}`", path.display()))
 }

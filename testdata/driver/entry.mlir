@@ -22,7 +22,7 @@ func.func @double(%m: memref<?x3xi32>) -> i32 {
   return %total : i32
 }
 
-// RUN: weftc run %s --entry scalars --arg -128 --arg 0x1.8p1 --arg -inf --arg true --check -q | FileCheck %s --match-full-lines
+// RUN: weftc run %s --entry scalars --arg -128 --arg 0x1.8p1 --arg -Infinity --arg true --check -q | FileCheck %s --match-full-lines
 // CHECK: 0
 // CHECK-NEXT: 9.0
 // CHECK-NEXT: inf

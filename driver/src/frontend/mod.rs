@@ -97,7 +97,8 @@ impl Inputs {
     ///
     /// One `.ll` or `.mlir` file is taken as it is, and needs no clang.
     pub(crate) fn translate(&self, kernels: &[String], entry: Option<&String>) -> Result<Text> {
-        let inputs = self.files.iter().map(|path| Input::of(path)).collect::<Result<Vec<_>>>()?;
+        let inputs =
+            self.files.iter().map(|path| self.classify(path)).collect::<Result<Vec<_>>>()?;
         if let [only] = &inputs[..]
             && !only.is_source()
             && !only.is_bitcode
@@ -128,6 +129,20 @@ impl Inputs {
         optimize.args(OPTIMIZE).arg(shielded).args(["-o", "-"]);
         let optimized = clang::run(&mut optimize, "optimize the program")?;
         Ok(as_text(shield::remove(&String::from_utf8_lossy(&optimized), &original, &symbols)))
+    }
+
+    /// `.C` means C++ to clang, and C where names are written in capitals, so the contents decide.
+    fn classify(&self, path: &Path) -> Result<Input> {
+        let input = Input::of(path)?;
+        if path.extension().is_none_or(|extension| extension != "C") {
+            return Ok(input);
+        }
+        let parses = |input: &Input| {
+            let command = self.compile(input, path, &["-fsyntax-only"]);
+            command.and_then(|mut command| clang::run(&mut command, "parse it")).is_ok()
+        };
+        let as_cxx = Input { language: Language::Cxx, ..Input::of(path)? };
+        Ok(if !parses(&as_cxx) && parses(&input) { input } else { as_cxx })
     }
 
     /// Gives the unoptimized IR of all inputs as one module, with one run of clang for each.
@@ -184,11 +199,10 @@ impl Inputs {
 
 impl Input {
     fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let lowercase = extension.to_lowercase();
-        let language = match lowercase.as_str() {
-            "c" if extension == "c" => Language::C,
-            "c" | "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let language = match extension.as_str() {
+            "c" => Language::C,
+            "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
             "ll" | "bc" => Language::Llvm,
             "mlir" => Language::Mlir,
             _ => bail!(
@@ -198,7 +212,7 @@ impl Input {
             ),
         };
         fs::metadata(path).with_context(|| format!("cannot read `{}`", path.display()))?;
-        Ok(Self { path: path.to_owned(), language, is_bitcode: lowercase == "bc" })
+        Ok(Self { path: path.to_owned(), language, is_bitcode: extension == "bc" })
     }
 
     fn is_source(&self) -> bool {

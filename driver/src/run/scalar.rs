@@ -45,5 +45,6 @@ fn integer(text: &str) -> Option<i128> {
 
 /// Decimal or C's hexadecimal notation, rounded once.
 fn float<F: Float>(text: &str) -> Option<u64> {
-    Some(F::from_str_r(text, Round::NearestTiesToEven).ok()?.value.to_bits() as u64)
+    let text = text.to_lowercase().replace("infinity", "inf");
+    Some(F::from_str_r(&text, Round::NearestTiesToEven).ok()?.value.to_bits() as u64)
 }

@@ -25,8 +25,8 @@ pub(super) struct Counter {
     pub(super) bits: u32,
     /// Whether flags promise that it does not wrap.
     pub(super) is_promised: bool,
-    /// The index of the carried value that it follows, with that value's own step.
-    pub(super) carried: Option<(usize, Linear)>,
+    /// The index of the carried value that it follows, with that value's own step if it has one.
+    pub(super) carried: Option<(usize, Option<Linear>)>,
 }
 
 /// A carried value plus an invariant.
@@ -55,7 +55,11 @@ impl Counter {
         let (value, bits, sign) = narrow_source(ir, value, sign)?;
         let domain = Interval::of_width(bits, sign);
         let tested = offset(ir, known, repeat, (value, sign), true, DEPTH)?;
-        let next = offset(ir, known, repeat, (repeat.next[tested.carried], sign), false, DEPTH)?;
+        // A narrow counter that lives in a wider type is masked on its way round, too.
+        let stepped = repeat.next[tested.carried];
+        let unmasked =
+            mask(ir, stepped).filter(|&(_, kept)| kept == bits).map(|(source, _)| source);
+        let next = offset(ir, known, repeat, (unmasked.unwrap_or(stepped), sign), false, DEPTH)?;
         if next.carried != tested.carried {
             return None;
         }
@@ -78,7 +82,7 @@ impl Counter {
             domain,
             bits,
             is_promised,
-            carried: Some((next.carried, next.by)),
+            carried: Some((next.carried, unmasked.is_none().then_some(next.by))),
         })
     }
 }
@@ -91,13 +95,18 @@ fn narrow_source(ir: &Ir, value: Value, sign: Sign) -> Option<(Value, u32, Sign)
         whole(op.operand(ir, 0), sign).filter(|_| sign == Sign::Signed)
     } else if op.is::<arith::ExtUI>(ir) || op.is::<llvm::ZExt>(ir) {
         whole(op.operand(ir, 0), Sign::Unsigned)
-    } else if op.is::<arith::AndI>(ir) {
-        let values = u64::try_from(op.operand(ir, 1).constant_int(ir)?.checked_add(1)?).ok()?;
-        let is_mask = values > 2 && values.is_power_of_two();
-        is_mask.then(|| (op.operand(ir, 0), values.ilog2(), Sign::Unsigned))
+    } else if let Some((source, bits)) = mask(ir, value) {
+        Some((source, bits, Sign::Unsigned))
     } else {
         whole(value, sign)
     }
+}
+
+/// The value of which this one keeps just the low bits, and their number.
+fn mask(ir: &Ir, value: Value) -> Option<(Value, u32)> {
+    let op = value.defined_by::<arith::AndI>(ir)?;
+    let values = u64::try_from(op.operand(ir, 1).constant_int(ir)?.checked_add(1)?).ok()?;
+    (values > 2 && values.is_power_of_two()).then(|| (op.operand(ir, 0), values.ilog2()))
 }
 
 fn offset(

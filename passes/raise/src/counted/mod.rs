@@ -5,7 +5,8 @@ mod knowledge;
 mod linear;
 mod trips;
 
-use weftc_core::{Attr, Block, Builder, Effect, Ir, Op, Position, Traits, ValueMap, Values};
+use weftc_arith as arith;
+use weftc_core::{Attr, Block, Builder, Effect, Ir, Op, Position, Traits, Value, ValueMap, Values};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::scf;
 
@@ -25,6 +26,7 @@ const UNSIGNED: &str = "unsignedCmp";
 /// Replaces an `scf.while` by an `scf.for`, if it can. Either way it may leave dead ops.
 pub(crate) fn count(ir: &mut Ir, layout: &DataLayout, op: Op) {
     let Some(repeat) = DoWhile::of(ir, op) else { return };
+    let repeat = derive_trailing_counters(ir, repeat);
     let mut tests = Vec::new();
     if !Comparison::implied(ir, repeat.again, true, &mut tests) {
         return;
@@ -40,6 +42,34 @@ pub(crate) fn count(ir: &mut Ir, layout: &DataLayout, op: Op) {
         Study { b, known, repeat: &repeat, tests_first: work.is_some(), is_closed, must_end };
     if let Some(trips) = study.trips(&tests) {
         rewrite(ir, &repeat, &trips, work);
+    }
+}
+
+/// clang carries `i` as last iteration's `i + step` in `for (i = 0; i + step <= n; i += step)`.
+/// Computing it from the counter instead saves a carried value, and shows that it is a counter.
+fn derive_trailing_counters(ir: &mut Ir, repeat: DoWhile) -> DoWhile {
+    let (carried, initial) = (repeat.body.arguments(ir), repeat.op.operands(ir));
+    for (trailing, next) in repeat.next.iter().enumerate() {
+        let Some(leading) = carried.iter().position(|own| own == next) else { continue };
+        let step =
+            constant_difference(ir, repeat.next[leading], *next).filter(|_| leading != trailing);
+        if let Some(step) = step
+            && constant_difference(ir, initial[leading], initial[trailing]) == Some(step)
+        {
+            let loc = repeat.op.loc(ir);
+            let b = &mut Builder::new(ir, Position::Start(repeat.body), loc);
+            let derived = b.with_constant::<arith::SubI>(*next, step);
+            carried[trailing].replace_uses_with(ir, derived);
+        }
+    }
+    DoWhile::of(ir, repeat.op).unwrap_or(repeat)
+}
+
+/// `value - base`, where both are constants or the one is the other plus a constant.
+fn constant_difference(ir: &Ir, value: Value, base: Value) -> Option<i128> {
+    match value.defined_by::<arith::AddI>(ir) {
+        Some(add) => add.operand(ir, 1).constant_int(ir).filter(|_| add.operand(ir, 0) == base),
+        None => value.constant_int(ir)?.checked_sub(base.constant_int(ir)?),
     }
 }
 

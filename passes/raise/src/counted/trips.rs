@@ -18,6 +18,8 @@ use crate::{
     order::{Comparison, Sign},
 };
 
+const MAX_SHORT_STRIDE: i128 = 16;
+
 pub(super) struct Trips {
     /// The lower bound, the upper bound and the step.
     pub(super) bounds: [Value; 3],
@@ -150,19 +152,23 @@ impl Study<'_> {
 
         let is_promised = counter.is_promised && bound.is_promised && (self.is_closed || is_strict);
         let is_proved = is_fixed
-            && if order.is_some() {
-                let furthest = self.interval(&(&limit + &(&(&stride + -1) * direction)));
-                if direction > 0 {
-                    furthest.high <= counter.domain.high
-                } else {
-                    furthest.low >= counter.domain.low
+            && match order {
+                Some(order) => {
+                    order.sign == sign && self.cannot_wrap(&stride) || {
+                        let furthest = self.interval(&(&limit + &(&(&stride + -1) * direction)));
+                        if direction > 0 {
+                            furthest.high <= counter.domain.high
+                        } else {
+                            furthest.low >= counter.domain.low
+                        }
+                    }
                 }
-            } else {
-                stride.as_constant().is_some_and(|stride| is_multiple(self.b.ir, &distance, stride))
-                    && self.known.is_at_least(self.b.ir, &distance, 0)
-                    && (ty == llvm::ptr_type()
-                        || counter.domain.holds(self.interval(&limit))
-                        || Some(counter.bits) == width(ty))
+                None => {
+                    let is_whole = ty == llvm::ptr_type() || Some(counter.bits) == width(ty);
+                    stride.as_constant().is_some_and(|by| is_multiple(self.b.ir, &distance, by))
+                        && self.known.is_at_least(self.b.ir, &distance, 0)
+                        && (is_whole || counter.domain.holds(self.interval(&limit)))
+                }
             };
         if !is_promised && !is_proved {
             return None;
@@ -211,6 +217,11 @@ impl Study<'_> {
             starts_at_initial || ty == llvm::ptr_type() || (is_fixed && self.tests_first);
         let course = Course { distance, stride, lands, is_contained };
         if is_plain { Some(self.reuse(index, sign, &course)) } else { self.fit(counter, course) }
+    }
+
+    /// A counter that wraps by a power of two comes back to its first value, and so never ends.
+    fn cannot_wrap(&self, stride: &Linear) -> bool {
+        self.must_end && stride.as_constant().is_some_and(|stride| stride.count_ones() == 1)
     }
 
     /// The one of two forms that lies further in a direction. Both fit `ty`.
@@ -305,11 +316,13 @@ impl Study<'_> {
         let (index, own_step) = counter.carried.as_ref()?;
         let initial = self.repeat.op.operand(self.b.ir, *index);
         let ty = initial.ty(self.b.ir);
-        if *own_step == course.stride && ty != llvm::ptr_type() {
+        if own_step.as_ref() == Some(&course.stride) && ty != llvm::ptr_type() {
             for sign in Sign::BOTH {
                 let start = self.known.exact(self.b.ir, (initial, sign));
-                let highest =
-                    self.interval(&(&start + &furthest)).high.max(self.interval(own_step).high);
+                let highest = self
+                    .interval(&(&start + &furthest))
+                    .high
+                    .max(self.interval(&course.stride).high);
                 if highest <= Interval::of_type(ty, sign).high {
                     return Some(self.reuse(*index, sign, &course));
                 }
@@ -318,7 +331,10 @@ impl Study<'_> {
         let word = Type::int(64);
         let highest = self.interval(&furthest).high;
         let sign = if highest <= i64::MAX.into() { Sign::Signed } else { Sign::Unsigned };
-        let end = if highest <= u64::MAX.into() || course.is_contained {
+        // With a short stride, the counter could overflow only after more iterations than any run has.
+        let is_short = self.interval(&course.stride).high <= MAX_SHORT_STRIDE;
+        let reached = if is_short { self.interval(&span).high } else { highest };
+        let end = if reached <= u64::MAX.into() || course.is_contained {
             self.spell(&span, word)
         } else if course.stride.as_constant() == Some(1) && self.is_word(&course.distance, counter)
         {

@@ -120,6 +120,25 @@ pub(crate) fn record<'a>(name: &str, params: impl IntoIterator<Item = (&'a str, 
     })
 }
 
+/// `{<type, offset>, ...}`, in the pieces that MLIR's parser gives for it.
+pub(crate) fn tbaa_members(members: &[(Attr, i128)]) -> Attr {
+    let mut pieces = vec![keyword("{<")];
+    for (index, &(ty, offset)) in members.iter().enumerate() {
+        let next = if index + 1 == members.len() { "}" } else { ", <" };
+        pieces.extend([ty, keyword(&format!(", {offset}>{next}"))]);
+    }
+    Attr::new(AttrKind::Sequence(pieces))
+}
+
+pub(crate) fn tbaa_members_in(members: Attr) -> Option<Vec<(Attr, i128)>> {
+    let AttrKind::Sequence(pieces) = members.kind() else { return Some(Vec::new()) };
+    let member = |pair: &[Attr]| {
+        let AttrKind::Keyword(text) = pair[1].kind() else { return None };
+        Some((pair[0], text.split(['>', ',']).nth(1)?.trim().parse().ok()?))
+    };
+    pieces.get(1..)?.chunks_exact(2).map(member).collect()
+}
+
 /// Appends `bytes` as an LLVM string, with its quotes.
 pub(crate) fn push_quoted(text: &mut String, bytes: &[u8]) {
     text.push('"');

@@ -1,12 +1,15 @@
 //! The types and attributes that the dialect's ops accept.
 
-pub(crate) use weftc_core::declare::constraints::*;
+pub(crate) use weftc_core::declare::{Syntax::Format, TypeRule, constraints::*};
 use weftc_core::{
     Attr, AttrKind, Type, TypeKind,
-    declare::{AttrConstraint, TypeConstraint},
+    declare::{AttrConstraint, Spelling, TypeConstraint},
 };
 
-use crate::{ArrayType, FunctionType, StructType, address_space, is_void, keywords};
+use crate::{
+    ArrayType, FunctionType, StructType, address_space, attributes::only_word, fast_math_attr,
+    is_void, keywords,
+};
 
 fn is_int(ty: Type) -> bool {
     ty.int_width().is_some()
@@ -81,26 +84,75 @@ fn is_int_of(attr: Attr, width: u32) -> bool {
 }
 
 constraints! { AttrConstraint:
-    BYTES_ATTR = "a string", |attr| attr.as_bytes().is_some();
     STRINGS = "an array of strings", |attr| is_array_of(attr, |item| item.as_bytes().is_some());
     SYMBOLS = "an array of symbols", |attr| is_array_of(attr, |item| item.as_symbol().is_some());
     I32_LIST = "an array of i32", |attr| is_array_of(attr, |item| is_int_of(item, 32));
     SYMBOL_PATH = "a symbol reference", |attr| matches!(attr.kind(), AttrKind::SymbolRef(_));
     FUNCTION_TYPE = "an LLVM function type", |attr| attr.as_type().and_then(FunctionType::of).is_some();
     LLVM_TYPE = "an LLVM type", |attr| attr.as_type().is_some_and(is_compatible);
-    FAST_MATH = "#llvm.fastmath", |attr| is_named(attr, "llvm.fastmath");
-    OVERFLOW = "overflow flags", |attr| attr.as_u64().is_some_and(|bits| bits < 4);
-    NO_WRAP = "no-wrap flags", |attr| attr.as_u64().is_some_and(|bits| bits < 8);
     LINKAGE = "#llvm.linkage", |attr| is_named(attr, "llvm.linkage");
-    CALLING_CONVENTION = "#llvm.cconv", |attr| is_named(attr, "llvm.cconv");
-    TAIL_CALL = "#llvm.tailcallkind", |attr| is_named(attr, "llvm.tailcallkind");
     MEMORY_EFFECTS = "#llvm.memory_effects", |attr| is_named(attr, "llvm.memory_effects");
-    INT_PREDICATE = "an integer predicate", |attr| keywords::INT_PREDICATE.word(attr).is_some();
-    FLOAT_PREDICATE = "a float predicate", |attr| keywords::FLOAT_PREDICATE.word(attr).is_some();
-    ORDERING = "an atomic ordering", |attr| keywords::ORDERING.word(attr).is_some();
-    ATOMIC_OPERATION = "an atomic operation", |attr| keywords::ATOMIC_OPERATION.word(attr).is_some();
-    COMDAT_KIND = "a comdat kind", |attr| keywords::COMDAT_KIND.word(attr).is_some();
-    UNNAMED_ADDR = "an unnamed_addr kind", |attr| keywords::UNNAMED_ADDR.word(attr).is_some();
-    VISIBILITY = "a visibility", |attr| keywords::VISIBILITY.word(attr).is_some();
-    ASM_DIALECT = "an assembly dialect", |attr| keywords::ASM_DIALECT.word(attr).is_some();
 }
+
+pub(crate) const BYTES_ATTR: AttrConstraint =
+    AttrConstraint::new("a string", |attr| attr.as_bytes().is_some()).spelled(Spelling::Untyped);
+pub(crate) const FAST_MATH: AttrConstraint =
+    AttrConstraint::new("#llvm.fastmath", |attr| is_named(attr, "llvm.fastmath"))
+        .or_default(|| fast_math_attr(&[]));
+pub(crate) const OVERFLOW: AttrConstraint =
+    AttrConstraint::new("overflow flags", |attr| matches!(attr.as_int(), Some(0..4)))
+        .or_default(no_flags);
+pub(crate) const NO_WRAP: AttrConstraint =
+    AttrConstraint::new("no-wrap flags", |attr| matches!(attr.as_int(), Some(0..8)))
+        .or_default(no_flags);
+
+fn no_flags() -> Attr {
+    Attr::int(0, Type::int(32))
+}
+
+pub(crate) const CALLING_CONVENTION: AttrConstraint =
+    AttrConstraint::new("a calling convention", |attr| {
+        is_named(attr, "llvm.cconv") && only_word(attr).is_some_and(keywords::is_calling_convention)
+    })
+    .spelled(Spelling::Word("llvm.cconv"))
+    .or_default(|| Attr::keywords("llvm.cconv", ["ccc"]));
+
+pub(crate) const TAIL_CALL: AttrConstraint = AttrConstraint::new("a tail call kind", |attr| {
+    is_named(attr, "llvm.tailcallkind")
+        && matches!(only_word(attr), Some("none" | "tail" | "musttail" | "notail"))
+})
+.spelled(Spelling::Word("llvm.tailcallkind"))
+.or_default(|| Attr::keywords("llvm.tailcallkind", ["none"]));
+
+macro_rules! enumerations {
+    ($($name:ident = $summary:literal;)*) => {$(
+        pub(crate) const $name: AttrConstraint =
+            AttrConstraint::new($summary, |attr| is_int_of(attr, 64) && keywords::$name.word(attr).is_some())
+                .spelled(Spelling::Enum { words: keywords::$name.0, width: 64 });
+    )*};
+}
+
+enumerations! {
+    INT_PREDICATE = "an integer predicate";
+    FLOAT_PREDICATE = "a float predicate";
+    ORDERING = "an atomic ordering";
+    ATOMIC_OPERATION = "an atomic operation";
+    COMDAT_KIND = "a comdat kind";
+    UNNAMED_ADDR = "an unnamed_addr kind";
+    VISIBILITY = "a visibility";
+    ASM_DIALECT = "an assembly dialect";
+}
+
+/// An enumeration whose first word goes without saying.
+pub(crate) const fn or_first(enumeration: AttrConstraint) -> AttrConstraint {
+    enumeration.or_default(|| Attr::i64(0))
+}
+
+/// The attribute `name`, which a format spells as `<...>`.
+macro_rules! stripped {
+    ($name:literal) => {
+        weftc_core::declare::AttrConstraint::new(concat!("#", $name), |attr| is_named(attr, $name))
+            .spelled(weftc_core::declare::Spelling::Stripped($name))
+    };
+}
+pub(crate) use stripped;

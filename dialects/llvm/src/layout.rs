@@ -1,8 +1,8 @@
 //! Sizes, alignments and field offsets.
 
-use std::{fmt::Write, sync::RwLock};
+use std::sync::RwLock;
 
-use weftc_core::{Diagnostic, Loc, Map, Program, Result, Type};
+use weftc_core::{Attr, AttrKind, Diagnostic, Loc, Map, Program, Result, Type};
 
 use crate::{ArrayType, StructType, address_space, fixed_vector};
 
@@ -180,10 +180,31 @@ impl DataLayout {
     }
 }
 
-/// Spells `#dlti.dl_spec<key = value, ...>`, whose parameters are its entries.
-fn spell_specification(specification: weftc_core::Attr) -> String {
-    let _ = specification;
-    let mut text = String::new();
-    _ = write!(text, "{X86_64}");
-    text
+/// Spells the entries of `#dlti.dl_spec<key = value, ...>` that bear on sizes and alignments.
+fn spell_specification(specification: Attr) -> String {
+    let AttrKind::Dialect { params, .. } = specification.kind() else { return String::new() };
+    let entries = params.iter().filter_map(|param| {
+        let key = param.key.map(|key| format!("{key} = ")).unwrap_or_default();
+        spell_entry(&format!("{key}{}", param.value))
+    });
+    entries.collect::<Vec<_>>().join("-")
+}
+
+fn spell_entry(entry: &str) -> Option<String> {
+    let (key, value) = match entry.strip_prefix("#dlti.dl_entry<") {
+        Some(older) => older.split_once(", ")?,
+        None => entry.split_once(" = ")?,
+    };
+    if key == "\"dlti.endianness\"" {
+        return Some(if value.contains("big") { "E" } else { "e" }.to_owned());
+    }
+    let (bits, _) = value.strip_prefix("dense<")?.split_once('>')?;
+    // A splat gives one number for the size and the alignment alike.
+    let mut bits = bits.trim_matches(['[', ']']).split(',').map(str::trim).cycle();
+    Some(match key.strip_prefix("!llvm.ptr") {
+        Some(space) => {
+            format!("p{}:{}:{}", space.trim_matches(['<', '>']), bits.next()?, bits.next()?)
+        }
+        None => format!("{}:{}", key.trim_start_matches('b'), bits.next()?),
+    })
 }

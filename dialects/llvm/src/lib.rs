@@ -1,5 +1,6 @@
 //! MLIR's `llvm` dialect: its types, its data layout and its ops, under MLIR 22's names.
 
+mod attributes;
 mod constraints;
 mod initializer;
 pub mod keywords;
@@ -7,6 +8,7 @@ mod layout;
 mod meaning;
 mod ops;
 mod policy;
+mod syntax;
 mod types;
 
 pub use initializer::{InitialImage, Relocation};

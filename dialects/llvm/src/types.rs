@@ -2,20 +2,36 @@
 
 use std::sync::LazyLock;
 
-use weftc_core::{Attr, Type, TypeDef, TypeKind, eval::Scalar, inventory};
+use weftc_core::{
+    Attr, Result, Type, TypeDef, TypeKind,
+    eval::Scalar,
+    inventory,
+    text::{Parser, Printer},
+};
+
+use crate::syntax::types::*;
 
 macro_rules! types {
     ($($def:ident = $value:expr;)*) => {$(
-        pub(crate) static $def: TypeDef = $value;
+        static $def: TypeDef = $value;
         inventory::submit!(&$def);
     )*};
 }
 
+const fn spelled(
+    name: &'static str,
+    parse: fn(&mut Parser) -> Result<Type>,
+    print: fn(&mut Printer, Type),
+) -> TypeDef {
+    TypeDef { parse: Some(parse), print: Some(print), ..TypeDef::named(name) }
+}
+
 types! {
-    PTR = TypeDef { scalar: Some(Scalar::WORD), ..TypeDef::named("llvm.ptr") };
-    ARRAY = TypeDef::named("llvm.array");
-    STRUCT = TypeDef::named("llvm.struct");
-    FUNCTION = TypeDef::named("llvm.func");
+    PTR = TypeDef { scalar: Some(Scalar::WORD), ..spelled("llvm.ptr", parse_pointer, print_pointer) };
+    ARRAY = spelled("llvm.array", parse_array, print_array);
+    STRUCT = spelled("llvm.struct", parse_struct, print_struct);
+    FUNCTION = spelled("llvm.func", parse_function, print_function);
+    VECTOR = spelled("llvm.vec", parse_vector, |_, _| {});
     VOID = TypeDef::named("llvm.void");
     TOKEN = TypeDef::named("llvm.token");
     METADATA = TypeDef::named("llvm.metadata");

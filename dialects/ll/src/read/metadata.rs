@@ -203,9 +203,9 @@ impl<'a> Reader<'a> {
                 return Ok(None);
             };
             let offset = field.get(1).and_then(Metadata::number).unwrap_or(0);
-            members.push(record("llvm.tbaa_member", [("", ty), ("", Attr::number(offset))]));
+            members.push((ty, offset));
         }
-        Ok(Some(record("llvm.tbaa_type_desc", [id, ("members", Attr::array(members))])))
+        Ok(Some(record("llvm.tbaa_type_desc", [id, ("members", tbaa_members(&members))])))
     }
 
     pub(super) fn alias_scopes(&mut self, node: &Metadata<'a>) -> Result<Option<Attr>> {

@@ -125,17 +125,12 @@ impl Writer<'_> {
     }
 
     fn bundles(&self, op: Op, names: &Names) -> String {
-        let ir = self.ir;
-        let sizes = op.attr(ir, "op_bundle_sizes").and_then(Attr::as_int_array).unwrap_or_default();
-        if sizes.is_empty() {
-            return String::new();
-        }
-        let mut operands = op.operand_group(ir, op.def(ir).operands.len() - 1).into_iter();
-        let bundles = self.list(op, "op_bundle_tags").iter().zip(sizes).map(|(tag, &size)| {
-            let own = operands.by_ref().take(size as usize).map(|value| self.typed(names, value));
-            format!("{}({})", quoted(tag.as_bytes().unwrap_or_default()), join(own))
-        });
-        format!("[ {} ] ", join(bundles))
+        let bundles =
+            join(llvm::operand_bundles(self.ir, op).into_iter().map(|(tag, operands)| {
+                let operands = join(operands.into_iter().map(|value| self.typed(names, value)));
+                format!("{}({operands})", quoted(tag.as_bytes().unwrap_or_default()))
+            }));
+        if bundles.is_empty() { bundles } else { format!("[ {bundles} ] ") }
     }
 
     fn assembly(&self, op: Op) -> Option<String> {

@@ -67,9 +67,6 @@ impl Writer<'_> {
                 let ty = op.operand(ir, 0).ty(ir);
                 let cases =
                     op.cast::<llvm::Switch>(ir).map(|switch| switch.cases(ir)).unwrap_or_default();
-                if cases.len() + 1 != op.successors(ir).len() {
-                    return self.fail("a switch can be on at most 128 bits");
-                }
                 let case =
                     |(index, value)| format!("\n    {} {value}, {}", self.ty(ty), successor(index));
                 format!(

@@ -2,7 +2,7 @@
 
 use weftc_core::{Attr, AttrKind, Op};
 
-use super::{Writer, join, parameters};
+use super::{Writer, join};
 use crate::spelling::*;
 
 impl Writer<'_> {
@@ -70,9 +70,8 @@ impl Writer<'_> {
             "llvm.tbaa_root" => Vec::from_iter(string("id")),
             "llvm.tbaa_type_desc" => {
                 let mut items = vec![string("id")?];
-                for &member in attr.get("members")?.as_array()? {
-                    let [ty, offset] = parameters(member)[..] else { return None };
-                    items.extend([self.node(ty), format!("i64 {}", offset.as_int()?)]);
+                for (ty, offset) in tbaa_members_in(attr.get("members")?)? {
+                    items.extend([self.node(ty), format!("i64 {offset}")]);
                 }
                 items
             }

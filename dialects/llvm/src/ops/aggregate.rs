@@ -3,7 +3,7 @@
 use weftc_core::{Attr, Diagnostic, Effect, Ir, Op, Result, Type, TypeKind, op};
 
 use super::{operand_type, require, require_result};
-use crate::{constraints::*, member_type};
+use crate::{constraints::*, member_type, syntax};
 
 op! {
     /// Takes a member out of a struct or array.
@@ -12,6 +12,7 @@ op! {
         results { res: One(VALUE) }
         attrs { position = "position": One(I64_ARRAY_ATTR) }
         effect: Effect::Pure,
+        syntax: syntax::value::EXTRACT_VALUE,
         verify: |op, ir| require_result(op, ir, selected_member(op, ir)?),
     }
 
@@ -21,7 +22,9 @@ op! {
         results { res: One(AGGREGATE) }
         attrs { position = "position": One(I64_ARRAY_ATTR) }
         effect: Effect::Pure,
-        verify: |op, ir| verify_insertion(op, ir, selected_member(op, ir)?),
+        syntax: syntax::value::INSERT_VALUE,
+        verify: verify_insertion,
+        type_rules: &[TypeRule::same("res", "container")],
     }
 
     /// Takes a lane out of a vector.
@@ -29,7 +32,8 @@ op! {
         operands { vector: One(VECTOR), position: One(INT) }
         results { res: One(VALUE) }
         effect: Effect::Pure,
-        verify: |op, ir| require_result(op, ir, lane(operand_type(op, ir, 0))),
+        syntax: Format("$vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)"),
+        type_rules: &[TypeRule::derived("res", "vector", lane)],
     }
 
     /// A vector with one lane replaced.
@@ -37,7 +41,8 @@ op! {
         operands { vector: One(VECTOR), value: One(VALUE), position: One(INT) }
         results { res: One(VECTOR) }
         effect: Effect::Pure,
-        verify: |op, ir| verify_insertion(op, ir, lane(operand_type(op, ir, 0))),
+        syntax: Format("$value `,` $vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)"),
+        type_rules: &[TypeRule::derived("value", "vector", lane), TypeRule::same("res", "vector")],
     }
 
     /// Picks lanes from two vectors. -1 in the mask gives poison.
@@ -47,6 +52,7 @@ op! {
         attrs { mask = "mask": One(I32_ARRAY_ATTR) }
         traits: SAME_OPERAND_TYPES,
         effect: Effect::Pure,
+        syntax: syntax::value::SHUFFLE,
         verify: verify_shuffle,
     }
 }
@@ -68,10 +74,10 @@ fn selected_member(op: Op, ir: &Ir) -> Result<Type> {
     })
 }
 
-fn verify_insertion(op: Op, ir: &Ir, member: Type) -> Result<()> {
-    let value = operand_type(op, ir, 1);
+fn verify_insertion(op: Op, ir: &Ir) -> Result<()> {
+    let (value, member) = (operand_type(op, ir, 1), selected_member(op, ir)?);
     require!(op, ir, value == member, "cannot insert {value} in place of {member}");
-    require_result(op, ir, operand_type(op, ir, 0))
+    Ok(())
 }
 
 fn verify_shuffle(op: Op, ir: &Ir) -> Result<()> {

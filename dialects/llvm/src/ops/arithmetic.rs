@@ -1,18 +1,20 @@
 //! Integer and floating-point instructions.
 
 use weftc_arith::{self as arith, FastMath, Overflow};
-use weftc_core::{Attr, Effect, Ir, Op, Result, Type, op};
+use weftc_core::{Attr, Effect, Ir, Op, Type, op};
 
-use super::{operand_type, require, require_result};
 use crate::{
     constraints::*,
     keywords::FAST_MATH_FLAGS,
     meaning::{IDENTITY, like},
+    syntax,
 };
+
+const BINARY: &str = "$lhs `,` $rhs attr-dict `:` type($res)";
 
 /// Ops with two operands and a result of one type.
 macro_rules! binary {
-    ($types:ident, $attrs:tt; $(
+    ($types:ident, $attrs:tt, $syntax:expr; $(
         $(#[doc = $doc:expr])* $view:ident = $name:literal, $like:ident, $effect:ident $(| $trait:ident)?;
     )*) => {op! {$(
         $(#[doc = $doc])*
@@ -22,12 +24,13 @@ macro_rules! binary {
             attrs $attrs
             traits: SAME_TYPE $(| $trait)?,
             effect: Effect::$effect,
+            syntax: $syntax,
             meaning: like::<arith::$like>(),
         }
     )*}};
 }
 
-binary! { INTS, { overflow_flags = "overflowFlags": Optional(OVERFLOW) };
+binary! { INTS, { overflow_flags = "overflowFlags": Optional(OVERFLOW) }, syntax::value::WRAPPING;
     /// Adds integers, wrapping.
     Add = "llvm.add", AddI, Pure | COMMUTATIVE;
     /// Subtracts integers, wrapping.
@@ -38,7 +41,8 @@ binary! { INTS, { overflow_flags = "overflowFlags": Optional(OVERFLOW) };
     Shl = "llvm.shl", ShLI, Pure;
 }
 
-binary! { INTS, { is_exact = "isExact": Optional(UNIT_ATTR) };
+binary! { INTS, { is_exact = "isExact": Optional(UNIT_ATTR) },
+    Format("(`exact` $isExact^)? $lhs `,` $rhs attr-dict `:` type($res)");
     /// Divides unsigned integers.
     UDiv = "llvm.udiv", DivUI, MayTrap;
     /// Divides signed integers, toward zero.
@@ -49,7 +53,7 @@ binary! { INTS, { is_exact = "isExact": Optional(UNIT_ATTR) };
     AShr = "llvm.ashr", ShRSI, Pure;
 }
 
-binary! { INTS, {};
+binary! { INTS, {}, Format(BINARY);
     /// The remainder of unsigned division.
     URem = "llvm.urem", RemUI, MayTrap;
     /// The remainder of signed division, with the sign of `lhs`.
@@ -60,12 +64,13 @@ binary! { INTS, {};
     XOr = "llvm.xor", XOrI, Pure | COMMUTATIVE;
 }
 
-binary! { INTS, { is_disjoint = "isDisjoint": Optional(UNIT_ATTR) };
+binary! { INTS, { is_disjoint = "isDisjoint": Optional(UNIT_ATTR) },
+    Format("(`disjoint` $isDisjoint^)? $lhs `,` $rhs attr-dict `:` type($res)");
     /// Bitwise or.
     Or = "llvm.or", OrI, Pure | COMMUTATIVE;
 }
 
-binary! { FLOATS, { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) };
+binary! { FLOATS, { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }, Format(BINARY);
     /// Adds floats.
     FAdd = "llvm.fadd", AddF, Pure;
     /// Subtracts floats.
@@ -86,6 +91,7 @@ op! {
         attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
         traits: SAME_TYPE,
         effect: Effect::Pure,
+        syntax: Format("$operand attr-dict `:` type($res)"),
         meaning: like::<arith::NegF>(),
     }
 
@@ -96,8 +102,9 @@ op! {
         attrs { predicate = "predicate": One(INT_PREDICATE) }
         traits: SAME_OPERAND_TYPES,
         effect: Effect::Pure,
-        verify: verify_comparison,
+        syntax: syntax::value::COMPARISON,
         meaning: like::<arith::CmpI>(),
+        type_rules: &[TypeRule::derived("res", "lhs", bools_like)],
     }
 
     /// Compares floats. Predicates are numbered as in `arith.cmpf`.
@@ -110,8 +117,9 @@ op! {
         }
         traits: SAME_OPERAND_TYPES,
         effect: Effect::Pure,
-        verify: verify_comparison,
+        syntax: syntax::value::COMPARISON,
         meaning: like::<arith::CmpF>(),
+        type_rules: &[TypeRule::derived("res", "lhs", bools_like)],
     }
 
     /// Chooses one of two values.
@@ -120,8 +128,9 @@ op! {
         results { res: One(VALUE) }
         attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
         effect: Effect::Pure,
-        verify: verify_select,
+        syntax: Format("$condition `,` $true_value `,` $false_value attr-dict `:` type($condition) `,` type($res)"),
         meaning: like::<arith::Select>(),
+        type_rules: &[TypeRule::same("true_value", "res"), TypeRule::same("false_value", "res")],
     }
 
     /// Turns poison or undef into some fixed value, and passes any other value on.
@@ -130,18 +139,13 @@ op! {
         results { res: One(VALUE) }
         traits: SAME_TYPE | KEEPS_BITS,
         effect: Effect::Pure,
+        syntax: Format("$val attr-dict `:` type($val)"),
         meaning: IDENTITY,
     }
 }
 
-pub(super) fn verify_comparison(op: Op, ir: &Ir) -> Result<()> {
-    require_result(op, ir, operand_type(op, ir, 0).with_element(Type::bool()))
-}
-
-fn verify_select(op: Op, ir: &Ir) -> Result<()> {
-    let ty = operand_type(op, ir, 1);
-    require!(op, ir, operand_type(op, ir, 2) == ty, "must choose between values of one type");
-    require_result(op, ir, ty)
+pub(super) fn bools_like(ty: Type) -> Type {
+    ty.with_element(Type::bool())
 }
 
 /// The fast-math flags of any op of this dialect.

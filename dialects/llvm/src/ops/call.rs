@@ -1,9 +1,9 @@
 //! Calls, and inline assembly.
 
-use weftc_core::{Attr, Ir, Name, Op, Result, Value, Values, op};
+use weftc_core::{Attr, Ir, Map, Name, Op, Result, Value, Values, declare::Spelling, op};
 
-use super::{control::covers, memory::access, require};
-use crate::{FunctionType, Landingpad, constraints::*};
+use super::{control::covers, memory::access, referent, require};
+use crate::{Func, FunctionType, Global, Landingpad, constraints::*, syntax};
 
 access! {
     /// Calls the function `callee`, or without one the pointer that is its first operand.
@@ -28,7 +28,9 @@ access! {
             always_inline = "always_inline": Optional(UNIT_ATTR),
             inline_hint = "inline_hint": Optional(UNIT_ATTR),
         }
+        syntax: syntax::call::CALL,
         verify: |op, ir| verify_call(op, ir, 1),
+        verify_symbols: verify_callee,
     }
 }
 
@@ -54,8 +56,10 @@ op! {
         }
         successors { normal_dest, unwind_dest }
         traits: TERMINATOR,
+        syntax: syntax::call::INVOKE,
         verify: verify_invoke,
         successor_operands: |op, ir, successor| op.operand_range(ir, 1 + successor),
+        verify_symbols: verify_callee,
     }
 
     /// Calls an intrinsic that has no op of its own, by its full name.
@@ -70,6 +74,7 @@ op! {
             arg_attrs = "arg_attrs": Optional(DICTIONARIES_ATTR),
             res_attrs = "res_attrs": Optional(DICTIONARIES_ATTR),
         }
+        syntax: syntax::call::INTRINSIC_CALL,
         verify: verify_intrinsic_call,
     }
 
@@ -82,10 +87,14 @@ op! {
             constraints = "constraints": One(STRING_ATTR),
             has_side_effects = "has_side_effects": Optional(UNIT_ATTR),
             is_align_stack = "is_align_stack": Optional(UNIT_ATTR),
-            tail_call_kind = "tail_call_kind": Optional(TAIL_CALL),
+            tail_call_kind = "tail_call_kind": Optional(TAIL_CALL.spelled(Spelling::Stripped("llvm.tailcallkind"))),
             asm_dialect = "asm_dialect": Optional(ASM_DIALECT),
             operand_attrs = "operand_attrs": Optional(ARRAY_ATTR),
         }
+        syntax: Format("(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)?
+            (`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)?
+            (`operand_attrs` `=` $operand_attrs^)? attr-dict
+            $asm_string `,` $constraints $inputs `:` functional-type(operands, results)"),
     }
 }
 
@@ -148,6 +157,33 @@ impl Call {
     }
 }
 
+/// The tag and the operands of each operand bundle of a call or an `assume`.
+pub fn operand_bundles(ir: &Ir, op: Op) -> Vec<(Attr, Values)> {
+    let Some(tags) = op.attr(ir, "op_bundle_tags").and_then(Attr::as_array) else {
+        return Vec::new();
+    };
+    let sizes = op.attr(ir, "op_bundle_sizes").and_then(Attr::as_int_array).unwrap_or_default();
+    let mut operands =
+        op.operand_group(ir, op.def(ir).operands.len().saturating_sub(1)).into_iter();
+    tags.iter()
+        .zip(sizes)
+        .map(|(&tag, &size)| (tag, operands.by_ref().take(size as usize).collect()))
+        .collect()
+}
+
+fn verify_callee(op: Op, ir: &Ir, symbols: &Map<Name, Op>) -> Result<()> {
+    let Some(callee) = op.attr(ir, "callee") else { return Ok(()) };
+    let target = referent(op, ir, symbols, callee)?;
+    require!(op, ir, !target.is::<Global>(ir), "calls {callee}, which is no function");
+    let Some(signature) = target.cast::<Func>(ir).map(|func| func.signature(ir)) else {
+        return Ok(());
+    };
+    let is_stated =
+        !signature.is_variadic || op.is::<Invoke>(ir) || op.attr(ir, "var_callee_type").is_some();
+    require!(op, ir, is_stated, "must state the type of its variadic callee, in `vararg(...)`");
+    verify_signature(CallSite(op), ir, signature)
+}
+
 pub(super) fn verify_bundles(op: Op, ir: &Ir, group: usize) -> Result<()> {
     let sizes = op.attr(ir, "op_bundle_sizes").and_then(Attr::as_int_array).unwrap_or_default();
     let tags = op.attr(ir, "op_bundle_tags").and_then(Attr::as_array).unwrap_or_default();
@@ -174,7 +210,7 @@ fn verify_call(op: Op, ir: &Ir, bundles: usize) -> Result<()> {
 }
 
 /// Checks a call's arguments and result against what it calls.
-pub(super) fn verify_signature(site: CallSite, ir: &Ir, signature: FunctionType) -> Result<()> {
+fn verify_signature(site: CallSite, ir: &Ir, signature: FunctionType) -> Result<()> {
     let (op, arguments) = (site.0, site.arguments(ir));
     let (expected, found) = (signature.parameters().len(), arguments.len());
     let fits = found == expected || signature.is_variadic && found > expected;

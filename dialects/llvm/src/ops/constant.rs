@@ -1,9 +1,9 @@
 //! Constants and the addresses of symbols.
 
-use weftc_core::{Attr, AttrKind, Effect, Ir, Name, Op, Result, Type, op};
+use weftc_core::{Attr, AttrKind, Effect, Ir, Map, Name, Op, Result, Type, op};
 
-use super::{math::family, require, result_type};
-use crate::{ArrayType, constraints::*, fixed_vector, member_type};
+use super::{math::family, referent, require, result_type};
+use crate::{ArrayType, Global, address_space, constraints::*, fixed_vector, member_type};
 
 op! {
     /// A number, a string, or an array, vector or struct of numbers.
@@ -12,6 +12,7 @@ op! {
         attrs { value = "value": One(ANY_ATTR) }
         traits: CONSTANT,
         effect: Effect::Pure,
+        syntax: Format("`(` $value `)` attr-dict `:` type($res)"),
         verify: verify_constant,
     }
 
@@ -20,6 +21,8 @@ op! {
         results { res: One(PTR) }
         attrs { global_name = "global_name": One(SYMBOL_ATTR) }
         effect: Effect::Pure,
+        syntax: Format("$global_name attr-dict `:` type($res)"),
+        verify_symbols: verify_address,
     }
 
     /// A function that acts as the named one and lies in this shared object.
@@ -27,23 +30,27 @@ op! {
         results { res: One(PTR) }
         attrs { function_name = "function_name": One(SYMBOL_ATTR) }
         effect: Effect::Pure,
+        syntax: Format("$function_name attr-dict `:` type($res)"),
+        verify_symbols: |op, ir, symbols| referent(op, ir, symbols, DsoLocalEquivalent(op).function_name(ir)).map(drop),
     }
 
     /// The address of the block that holds the matching `llvm.blocktag`.
     pub BlockAddress = "llvm.blockaddress" {
         results { res: One(PTR) }
-        attrs { block_addr = "block_addr": One(ANY_ATTR) }
+        attrs { block_addr = "block_addr": One(stripped!("llvm.blockaddress")) }
         effect: Effect::Pure,
+        syntax: Format("$block_addr attr-dict `:` type($res)"),
     }
 
     /// Names its block, for `llvm.blockaddress`.
     pub BlockTag = "llvm.blocktag" {
-        attrs { tag = "tag": One(ANY_ATTR) }
+        attrs { tag = "tag": One(stripped!("llvm.blocktag")) }
+        syntax: Format("$tag attr-dict"),
     }
 }
 
 family! {
-    { results { res: One(VALUE) } effect: Effect::Pure, }
+    { results { res: One(VALUE) } effect: Effect::Pure, syntax: Format("attr-dict `:` type($res)"), }
     /// The value whose bits are all zero, such as the null pointer.
     Zero = "llvm.mlir.zero";
     /// A value that may differ at each use.
@@ -58,6 +65,14 @@ impl AddressOf {
     pub fn symbol(self, ir: &Ir) -> Name {
         self.global_name(ir).as_symbol().expect("the verifier requires a symbol")
     }
+}
+
+fn verify_address(op: Op, ir: &Ir, symbols: &Map<Name, Op>) -> Result<()> {
+    let target = referent(op, ir, symbols, AddressOf(op).global_name(ir))?;
+    let space = target.attr(ir, "addr_space").and_then(Attr::as_u64).unwrap_or(0) as u32;
+    let fits = !target.is::<Global>(ir) || address_space(result_type(op, ir)) == Some(space);
+    require!(op, ir, fits, "must point into address space {space}, as its global does");
+    Ok(())
 }
 
 fn verify_constant(op: Op, ir: &Ir) -> Result<()> {

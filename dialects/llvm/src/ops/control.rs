@@ -5,7 +5,7 @@ use std::ops::Range;
 use weftc_core::{Attr, AttrKind, Effect, Ir, Op, Result, op};
 
 use super::{operand_type, require};
-use crate::{Func, constraints::*, fixed_vector};
+use crate::{Func, constraints::*, fixed_vector, syntax};
 
 op! {
     /// Jumps to a block.
@@ -15,6 +15,7 @@ op! {
         successors { dest }
         traits: TERMINATOR,
         effect: Effect::Pure,
+        syntax: Format("$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict"),
         successor_operands: |op, ir, _| 0..op.operand_count(ir),
     }
 
@@ -28,6 +29,9 @@ op! {
         successors { true_dest, false_dest }
         traits: TERMINATOR,
         effect: Effect::Pure,
+        syntax: Format("$condition (`weights` `(` $branch_weights^ `)`)? `,`
+            $true_dest (`(` $true_dest_operands^ `:` type($true_dest_operands) `)`)? `,`
+            $false_dest (`(` $false_dest_operands^ `:` type($false_dest_operands) `)`)? attr-dict"),
         successor_operands: |op, ir, successor| op.operand_range(ir, 1 + successor),
     }
 
@@ -42,6 +46,7 @@ op! {
         successors { default_destination }
         traits: TERMINATOR | MORE_SUCCESSORS,
         effect: Effect::Pure,
+        syntax: syntax::control::SWITCH,
         verify: verify_switch,
         successor_operands: |op, ir, successor| match successor {
             0 => op.operand_range(ir, 1),
@@ -55,6 +60,7 @@ op! {
         attrs { operand_segments = "indbr_operand_segments": One(I32_ARRAY_ATTR) }
         traits: TERMINATOR | MORE_SUCCESSORS,
         effect: Effect::Pure,
+        syntax: syntax::control::INDIRECT_BRANCH,
         verify: |op, ir| verify_segments(op, ir, IndirectBr(op).operand_segments(ir), 1, 0),
         successor_operands: |op, ir, successor| {
             segment(IndirectBr(op).operand_segments(ir), op.operand_range(ir, 1), successor)
@@ -66,6 +72,7 @@ op! {
         operands { arg: Optional(VALUE) }
         traits: TERMINATOR,
         effect: Effect::Pure,
+        syntax: Format("attr-dict ($arg^ `:` type($arg))?"),
         verify: verify_return,
     }
 
@@ -73,11 +80,13 @@ op! {
     pub Resume = "llvm.resume" {
         operands { value: One(VALUE) }
         traits: TERMINATOR,
+        syntax: Format("$value attr-dict `:` type($value)"),
     }
 
     /// Marks a place that control never reaches.
     pub Unreachable = "llvm.unreachable" {
         traits: TERMINATOR,
+        syntax: Format("attr-dict"),
     }
 
     /// Receives an exception. A clause of array type is a filter, and any other is a catch.
@@ -85,6 +94,7 @@ op! {
         operands { clauses: Many(VALUE) }
         results { res: One(VALUE) }
         attrs { cleanup = "cleanup": Optional(UNIT_ATTR) }
+        syntax: syntax::control::LANDING_PAD,
         verify: verify_landing_pad,
     }
 }
@@ -125,6 +135,7 @@ fn verify_switch(op: Op, ir: &Ir) -> Result<()> {
     let fits = switch.case_values(ir).map_or(count == 0, |values| {
         matches!(values.kind(), AttrKind::DenseElements { ty: own, .. } if fixed_vector(*own) == Some((count, ty)))
     });
+    require!(op, ir, ty.int_width() <= Some(128), "needs an integer of at most 128 bits");
     require!(op, ir, fits, "needs one case value of type {ty} for each case destination");
     Ok(())
 }

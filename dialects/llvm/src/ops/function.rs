@@ -3,13 +3,13 @@
 use weftc_core::{Attr, CompositeLoc, Ir, Loc, Name, Op, Result, op};
 
 use super::require;
-use crate::{FunctionType, constraints::*};
+use crate::{FunctionType, constraints::*, syntax};
 
 op! {
     /// A function with its ABI facts. It is a declaration if its body is empty.
     pub Func = "llvm.func" {
         attrs {
-            sym_name = "sym_name": One(STRING_ATTR),
+            sym_name = "sym_name": One(SYMBOL_NAME_ATTR),
             sym_visibility = "sym_visibility": Optional(STRING_ATTR),
             function_type = "function_type": One(FUNCTION_TYPE),
             linkage = "linkage": Optional(LINKAGE),
@@ -24,9 +24,9 @@ op! {
             res_attrs = "res_attrs": Optional(DICTIONARIES_ATTR),
             function_entry_count = "function_entry_count": Optional(I64_ATTR),
             memory_effects = "memory_effects": Optional(MEMORY_EFFECTS),
-            visibility = "visibility_": Optional(VISIBILITY),
+            visibility = "visibility_": Optional(or_first(VISIBILITY)),
             section = "section": Optional(BYTES_ATTR),
-            unnamed_addr = "unnamed_addr": Optional(UNNAMED_ADDR),
+            unnamed_addr = "unnamed_addr": Optional(or_first(UNNAMED_ADDR)),
             alignment = "alignment": Optional(I64_ATTR),
             vscale_range = "vscale_range": Optional(ANY_ATTR),
             frame_pointer = "frame_pointer": Optional(ANY_ATTR),
@@ -40,6 +40,7 @@ op! {
             no_signed_zeros_fp_math = "no_signed_zeros_fp_math": Optional(BOOL_ATTR),
             denormal_fp_math = "denormal_fp_math": Optional(STRING_ATTR),
             denormal_fp_math_f32 = "denormal_fp_math_f32": Optional(STRING_ATTR),
+            denormal_fpenv = "denormal_fpenv": Optional(ANY_ATTR),
             fp_contract = "fp_contract": Optional(STRING_ATTR),
             instrument_function_entry = "instrument_function_entry": Optional(STRING_ATTR),
             instrument_function_exit = "instrument_function_exit": Optional(STRING_ATTR),
@@ -53,6 +54,7 @@ op! {
         }
         regions { body }
         traits: ISOLATED | SYMBOL | CALLABLE,
+        syntax: syntax::symbol::FUNCTION,
         verify: verify_function,
     }
 }
@@ -113,6 +115,12 @@ pub(super) fn lists(passthrough: Option<Attr>, name: &str) -> bool {
     passthrough.and_then(Attr::as_array).unwrap_or_default().iter().any(|e| key(e) == Some(name))
 }
 
+#[rustfmt::skip]
+const POINTER_ATTRS: &[&str] = &[
+    "llvm.noalias", "llvm.readonly", "llvm.readnone", "llvm.writeonly", "llvm.nocapture",
+    "llvm.nonnull", "llvm.byval", "llvm.sret", "llvm.align", "llvm.dereferenceable",
+];
+
 fn verify_function(op: Op, ir: &Ir) -> Result<()> {
     let func = Func(op);
     let (signature, linkage) = (func.signature(ir), linkage(ir, op));
@@ -125,6 +133,17 @@ fn verify_function(op: Op, ir: &Ir) -> Result<()> {
         fits,
         "needs one entry in `arg_attrs` for each of its {parameters} parameters"
     );
+    for (index, ty) in signature.parameters().enumerate().filter(|&(_, ty)| !is_pointer(ty)) {
+        let misplaced =
+            POINTER_ATTRS.iter().find(|key| func.parameter_attr(ir, index, key).is_some());
+        require!(
+            op,
+            ir,
+            misplaced.is_none(),
+            "has `{}` on a parameter of type {ty}",
+            misplaced.unwrap_or(&"")
+        );
+    }
     require!(op, ir, linkage != "common", "cannot have 'common' linkage");
     let conflicts = func.no_inline(ir).is_some() && func.always_inline(ir).is_some();
     require!(op, ir, !conflicts, "cannot be both `no_inline` and `always_inline`");

@@ -1,9 +1,9 @@
 //! Globals, aliases, comdats and facts about the whole module.
 
-use weftc_core::{Attr, Ir, Name, Op, Result, Type, Value, op};
+use weftc_core::{Attr, Ir, Map, Name, Op, Result, Type, Value, op};
 
-use super::{constant::spells_value_of, linkage, require};
-use crate::{Return, constraints::*};
+use super::{constant::spells_value_of, linkage, referent, require};
+use crate::{Return, constraints::*, syntax};
 
 op! {
     /// A global variable. Its initial value is `value`, or what its region returns; with neither it
@@ -12,7 +12,7 @@ op! {
         attrs {
             global_type = "global_type": One(LLVM_TYPE),
             constant = "constant": Optional(UNIT_ATTR),
-            sym_name = "sym_name": One(STRING_ATTR),
+            sym_name = "sym_name": One(SYMBOL_NAME_ATTR),
             linkage = "linkage": One(LINKAGE),
             dso_local = "dso_local": Optional(UNIT_ATTR),
             thread_local = "thread_local_": Optional(UNIT_ATTR),
@@ -20,15 +20,16 @@ op! {
             value = "value": Optional(ANY_ATTR),
             alignment = "alignment": Optional(I64_ATTR),
             addr_space = "addr_space": Optional(I32_ATTR),
-            unnamed_addr = "unnamed_addr": Optional(UNNAMED_ADDR),
+            unnamed_addr = "unnamed_addr": Optional(or_first(UNNAMED_ADDR)),
             section = "section": Optional(BYTES_ATTR),
             comdat = "comdat": Optional(SYMBOL_PATH),
             dbg_exprs = "dbg_exprs": Optional(ARRAY_ATTR),
-            visibility = "visibility_": Optional(VISIBILITY),
+            visibility = "visibility_": Optional(or_first(VISIBILITY)),
             target_specific_attrs = "target_specific_attrs": Optional(ARRAY_ATTR),
         }
         regions { initializer }
         traits: ISOLATED | SYMBOL,
+        syntax: syntax::symbol::GLOBAL,
         verify: verify_global,
     }
 
@@ -36,15 +37,16 @@ op! {
     pub Alias = "llvm.mlir.alias" {
         attrs {
             alias_type = "alias_type": One(LLVM_TYPE),
-            sym_name = "sym_name": One(STRING_ATTR),
+            sym_name = "sym_name": One(SYMBOL_NAME_ATTR),
             linkage = "linkage": One(LINKAGE),
             dso_local = "dso_local": Optional(UNIT_ATTR),
             thread_local = "thread_local_": Optional(UNIT_ATTR),
-            unnamed_addr = "unnamed_addr": Optional(UNNAMED_ADDR),
-            visibility = "visibility_": Optional(VISIBILITY),
+            unnamed_addr = "unnamed_addr": Optional(or_first(UNNAMED_ADDR)),
+            visibility = "visibility_": Optional(or_first(VISIBILITY)),
         }
         regions { initializer }
         traits: ISOLATED | SYMBOL,
+        syntax: syntax::symbol::ALIAS,
         verify: |op, ir| {
             let is_address = returned(op, ir).is_some_and(|value| is_pointer(value.ty(ir)));
             require!(op, ir, is_address, "initializer must return a pointer");
@@ -55,17 +57,19 @@ op! {
     /// A function that `resolver` chooses when the program is loaded.
     pub IFunc = "llvm.mlir.ifunc" {
         attrs {
-            sym_name = "sym_name": One(STRING_ATTR),
+            sym_name = "sym_name": One(SYMBOL_NAME_ATTR),
             i_func_type = "i_func_type": One(TYPE_ATTR),
             resolver = "resolver": One(SYMBOL_ATTR),
             resolver_type = "resolver_type": One(TYPE_ATTR),
             linkage = "linkage": One(LINKAGE),
             dso_local = "dso_local": Optional(UNIT_ATTR),
             address_space = "address_space": Optional(I32_ATTR),
-            unnamed_addr = "unnamed_addr": Optional(UNNAMED_ADDR),
-            visibility = "visibility_": Optional(VISIBILITY),
+            unnamed_addr = "unnamed_addr": Optional(or_first(UNNAMED_ADDR)),
+            visibility = "visibility_": Optional(or_first(VISIBILITY)),
         }
         traits: SYMBOL,
+        syntax: syntax::symbol::INDIRECT_FUNCTION,
+        verify_symbols: |op, ir, symbols| referent(op, ir, symbols, IFunc(op).resolver(ir)).map(drop),
     }
 
     /// The functions that run before `main`.
@@ -75,7 +79,9 @@ op! {
             priorities = "priorities": One(I32_LIST),
             data = "data": One(ARRAY_ATTR),
         }
+        syntax: Format("`ctors` `=` $ctors `,` `priorities` `=` $priorities `,` `data` `=` $data attr-dict"),
         verify: |op, ir| verify_structors(op, ir, "ctors"),
+        verify_symbols: |op, ir, symbols| verify_listed(op, ir, symbols, GlobalCtors(op).ctors(ir)),
     }
 
     /// The functions that run after `main`.
@@ -85,14 +91,17 @@ op! {
             priorities = "priorities": One(I32_LIST),
             data = "data": One(ARRAY_ATTR),
         }
+        syntax: Format("`dtors` `=` $dtors `,` `priorities` `=` $priorities `,` `data` `=` $data attr-dict"),
         verify: |op, ir| verify_structors(op, ir, "dtors"),
+        verify_symbols: |op, ir, symbols| verify_listed(op, ir, symbols, GlobalDtors(op).dtors(ir)),
     }
 
     /// A table of `llvm.comdat_selector`s.
     pub Comdat = "llvm.comdat" {
-        attrs { sym_name = "sym_name": One(STRING_ATTR) }
+        attrs { sym_name = "sym_name": One(SYMBOL_NAME_ATTR) }
         regions { body }
         traits: SYMBOL | SYMBOL_TABLE | NO_TERMINATOR,
+        syntax: Format("$sym_name $body attr-dict"),
         verify: |op, ir| {
             let only_selectors = op.descendants(ir).iter().all(|op| op.is::<ComdatSelector>(ir));
             require!(op, ir, only_selectors, "can hold only `llvm.comdat_selector`");
@@ -102,18 +111,21 @@ op! {
 
     /// A group of symbols, and how the linker chooses among its copies.
     pub ComdatSelector = "llvm.comdat_selector" {
-        attrs { sym_name = "sym_name": One(STRING_ATTR), comdat = "comdat": One(COMDAT_KIND) }
+        attrs { sym_name = "sym_name": One(SYMBOL_NAME_ATTR), comdat = "comdat": One(COMDAT_KIND) }
         traits: SYMBOL,
+        syntax: Format("$sym_name $comdat attr-dict"),
     }
 
     /// LLVM's module flags, such as the PIC level.
     pub ModuleFlags = "llvm.module_flags" {
         attrs { flags = "flags": One(ARRAY_ATTR) }
+        syntax: Format("$flags attr-dict"),
     }
 
     /// Options that the object file passes to the linker.
     pub LinkerOptions = "llvm.linker_options" {
         attrs { options = "options": One(STRINGS) }
+        syntax: Format("$options attr-dict"),
     }
 }
 
@@ -167,6 +179,13 @@ fn verify_global(op: Op, ir: &Ir) -> Result<()> {
         require!(op, ir, fits, "initializer must be one block that returns {ty}");
     }
     Ok(())
+}
+
+fn verify_listed(op: Op, ir: &Ir, symbols: &Map<Name, Op>, list: Attr) -> Result<()> {
+    list.as_array()
+        .unwrap_or_default()
+        .iter()
+        .try_for_each(|&item| referent(op, ir, symbols, item).map(drop))
 }
 
 fn verify_structors(op: Op, ir: &Ir, key: &str) -> Result<()> {

@@ -1,9 +1,11 @@
 //! The intrinsics that touch memory, or that inform the optimizer and the debugger.
 
-use weftc_core::{Effect, op};
+use weftc_core::{Attr, Effect, Ir, Op, OpView, declare::AttrConstraint, op};
 
 use super::{call::verify_bundles, math::family, memory::access};
-use crate::{constraints::*, meaning::*};
+use crate::{constraints::*, meaning::*, syntax};
+
+const EXPRESSION: AttrConstraint = ANY_ATTR.or_default(|| Attr::keywords("llvm.di_expression", []));
 
 macro_rules! block_access {
     ($($(#[doc = $doc:expr])* $view:ident = $name:literal $operands:tt $(, $len:ident)?;)*) => {access! {$(
@@ -35,7 +37,7 @@ block_access! {
 }
 
 family! {
-    { operands { ptr: One(PTR) } }
+    { operands { ptr: One(PTR) } syntax: Format("$ptr attr-dict `:` type($ptr)"), }
     /// From here on a stack object is in use.
     LifetimeStart = "llvm.intr.lifetime.start";
     /// From here on a stack object is dead.
@@ -49,7 +51,7 @@ family! {
 }
 
 family! {
-    {}
+    { syntax: Format("attr-dict"), }
     /// Stops the program.
     Trap = "llvm.intr.trap";
     /// Stops in the debugger.
@@ -57,7 +59,7 @@ family! {
 }
 
 family! {
-    { operands { ptr: One(PTR) } results { res: One(PTR) } traits: SAME_TYPE, }
+    { operands { ptr: One(PTR) } results { res: One(PTR) } traits: SAME_TYPE, syntax: Format("$ptr attr-dict `:` type($ptr)"), }
     /// The same address, free of what `invariant_group` promised.
     LaunderInvariantGroup = "llvm.intr.launder.invariant.group";
     /// The same address, for comparing.
@@ -67,7 +69,8 @@ family! {
 family! {
     {
         operands { value: One(VALUE) }
-        attrs { var_info = "varInfo": One(ANY_ATTR), location_expr = "locationExpr": Optional(ANY_ATTR) }
+        attrs { var_info = "varInfo": One(ANY_ATTR), location_expr = "locationExpr": Optional(EXPRESSION) }
+        syntax: Format("$varInfo ($locationExpr^)? `=` $value `:` type($value) attr-dict"),
     }
     /// Tells the debugger the address of a variable.
     DbgDeclare = "llvm.intr.dbg.declare";
@@ -78,7 +81,8 @@ family! {
 op! {
     /// Tells the debugger the place of a label.
     pub DbgLabel = "llvm.intr.dbg.label" {
-        attrs { label = "label": One(ANY_ATTR) }
+        attrs { label = "label": One(stripped!("llvm.di_label")) }
+        syntax: Format("$label attr-dict"),
     }
 
     /// Promises that `cond` holds.
@@ -88,12 +92,14 @@ op! {
             op_bundle_sizes = "op_bundle_sizes": One(I32_ARRAY_ATTR),
             op_bundle_tags = "op_bundle_tags": Optional(STRINGS),
         }
+        syntax: syntax::call::ASSUME,
         verify: |op, ir| verify_bundles(op, ir, 1),
     }
 
     /// Marks where the `restrict` scope of an inlined function starts.
     pub NoAliasScopeDecl = "llvm.intr.experimental.noalias.scope.decl" {
-        attrs { scope = "scope": One(ANY_ATTR) }
+        attrs { scope = "scope": One(stripped!("llvm.alias_scope")) }
+        syntax: Format("$scope attr-dict"),
     }
 
     /// `val`, which probably equals `expected`.
@@ -102,6 +108,7 @@ op! {
         results { res: One(INT) }
         traits: SAME_TYPE,
         effect: Effect::Pure,
+        syntax: Format("$val `,` $expected attr-dict `:` type($val)"),
         meaning: IDENTITY,
     }
 
@@ -112,6 +119,7 @@ op! {
         attrs { prob = "prob": One(ANY_ATTR) }
         traits: SAME_TYPE,
         effect: Effect::Pure,
+        syntax: syntax::value::EXPECT_WITH_PROBABILITY,
         meaning: IDENTITY,
     }
 
@@ -134,12 +142,16 @@ op! {
         operands { ptr: One(PTR) }
         results { res: One(PTR) }
         attrs { size = "size": One(I64_ATTR) }
+        syntax: Format("$size `,` $ptr attr-dict `:` type($ptr)"),
+        type_rules: &[TypeRule::derived("res", "ptr", |_| crate::ptr_type())],
     }
 
     /// Ends the promise of an `invariant.start`.
     pub InvariantEnd = "llvm.intr.invariant.end" {
         operands { start: One(PTR), ptr: One(PTR) }
         attrs { size = "size": One(I64_ATTR) }
+        syntax: Format("$start `,` $size `,` $ptr attr-dict `:` type($ptr)"),
+        type_rules: &[TypeRule::derived("start", "ptr", |_| crate::ptr_type())],
     }
 
     /// Keeps the address bits that `mask` has.
@@ -147,7 +159,9 @@ op! {
         operands { ptr: One(PTRS), mask: One(INTS) }
         results { res: One(PTRS) }
         effect: Effect::Pure,
+        syntax: Format("$ptr `,` $mask attr-dict `:` functional-type(operands, results)"),
         meaning: like::<weftc_arith::AndI>(),
+        type_rules: &[TypeRule::same("res", "ptr")],
     }
 
     /// The address of this thread's copy of a global.
@@ -160,22 +174,26 @@ op! {
     /// The state of the stack, for `stackrestore`.
     pub StackSave = "llvm.intr.stacksave" {
         results { res: One(PTR) }
+        syntax: Format("attr-dict `:` type($res)"),
     }
 
     /// Copies a `va_list`.
     pub VaCopy = "llvm.intr.vacopy" {
         operands { dest_list: One(PTR), src_list: One(PTR) }
+        syntax: Format("$src_list `to` $dest_list attr-dict `:` type(operands)"),
     }
 
     /// The selector that a landing pad gives for this type.
     pub EhTypeidFor = "llvm.intr.eh.typeid.for" {
         operands { type_info: One(PTR) }
         results { res: One(INT) }
+        syntax: Format("$type_info attr-dict `:` functional-type(operands, results)"),
     }
 
     /// Stops the program because a sanitizer's check failed.
     pub UbsanTrap = "llvm.intr.ubsantrap" {
         attrs { failure_kind = "failureKind": One(INT_ATTR) }
+        syntax: syntax::value::SANITIZER_TRAP,
     }
 
     /// Reads the lanes that `mask` selects.
@@ -184,6 +202,7 @@ op! {
         results { res: One(VECTOR) }
         attrs { alignment = "alignment": One(I32_ATTR), nontemporal = "nontemporal": Optional(UNIT_ATTR) }
         effect: Effect::Read,
+        syntax: Format("$data `,` $mask (`,` $pass_thru^)? attr-dict `:` functional-type(operands, results)"),
     }
 
     /// Writes the lanes that `mask` selects.
@@ -191,6 +210,7 @@ op! {
         operands { value: One(VECTOR), data: One(PTR), mask: One(BOOLS) }
         attrs { alignment = "alignment": One(I32_ATTR) }
         effect: Effect::Write,
+        syntax: Format("$value `,` $data `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($data)"),
     }
 
     /// Reads each lane that `mask` selects from its own address.
@@ -199,6 +219,7 @@ op! {
         results { res: One(VECTOR) }
         attrs { alignment = "alignment": One(I32_ATTR) }
         effect: Effect::Read,
+        syntax: Format("$ptrs `,` $mask (`,` $pass_thru^)? attr-dict `:` functional-type(operands, results)"),
     }
 
     /// Writes each lane that `mask` selects to its own address.
@@ -206,12 +227,12 @@ op! {
         operands { value: One(VECTOR), ptrs: One(PTRS), mask: One(BOOLS) }
         attrs { alignment = "alignment": One(I32_ATTR) }
         effect: Effect::Write,
+        syntax: Format("$value `,` $ptrs `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($ptrs)"),
     }
 }
 
 /// Whether an op only informs the optimizer or the debugger, so that a pass may erase it.
-pub fn is_annotation(ir: &weftc_core::Ir, op: weftc_core::Op) -> bool {
-    use weftc_core::OpView;
+pub fn is_annotation(ir: &Ir, op: Op) -> bool {
     [
         LifetimeStart::DEF,
         LifetimeEnd::DEF,

@@ -1,10 +1,10 @@
 //! The intrinsics that only compute.
 
 use weftc_arith as arith;
-use weftc_core::{Effect, Ir, Op, Result, Type, op};
+use weftc_core::{Effect, Ir, Op, Result, declare::Syntax, op};
 use weftc_math as math;
 
-use super::{arithmetic::verify_comparison, operand_type, require, require_result, result_type};
+use super::{arithmetic::bools_like, operand_type, require, require_result, result_type};
 use crate::{StructType, constraints::*, meaning::*};
 
 /// Declares a family whose members differ only in name and meaning.
@@ -18,8 +18,18 @@ macro_rules! family {
 pub(super) use family;
 
 /// A family whose operands and result have one type.
+macro_rules! like_a_call {
+    ($operands:literal) => {
+        Format(concat!("`(` ", $operands, " `)` attr-dict `:` functional-type(operands, results)"))
+    };
+}
+
+const ONE: Syntax = like_a_call!("operands");
+const TWO: Syntax = like_a_call!("$a `,` $b");
+const THREE: Syntax = like_a_call!("$a `,` $b `,` $c");
+
 macro_rules! same_type {
-    ($types:ident($($operand:ident),*) $attrs:tt $($members:tt)*) => {
+    ($types:ident($($operand:ident),*) $attrs:tt $syntax:expr; $($members:tt)*) => {
         family! {
             {
                 operands { $($operand: One($types)),* }
@@ -27,6 +37,7 @@ macro_rules! same_type {
                 attrs $attrs
                 traits: SAME_TYPE,
                 effect: Effect::Pure,
+                syntax: $syntax,
             }
             $($members)*
         }
@@ -34,12 +45,12 @@ macro_rules! same_type {
 }
 
 macro_rules! on_floats {
-    ($operands:tt $($members:tt)*) => {
-        same_type! { FLOATS $operands { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) } $($members)* }
+    ($operands:tt $syntax:expr; $($members:tt)*) => {
+        same_type! { FLOATS $operands { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) } $syntax; $($members)* }
     };
 }
 
-on_floats! { (input)
+on_floats! { (input) ONE;
     /// The magnitude of a float.
     FAbs = "llvm.intr.fabs", like::<math::AbsF>();
     /// Rounds up to a whole number.
@@ -90,7 +101,7 @@ on_floats! { (input)
     Tanh = "llvm.intr.tanh";
 }
 
-on_floats! { (a, b)
+on_floats! { (a, b) TWO;
     /// The magnitude of `a` with the sign of `b`.
     CopySign = "llvm.intr.copysign", like::<math::CopySign>();
     /// The larger float. A NaN loses to a number.
@@ -107,14 +118,14 @@ on_floats! { (a, b)
     ATan2 = "llvm.intr.atan2";
 }
 
-on_floats! { (a, b, c)
+on_floats! { (a, b, c) THREE;
     /// `a * b + c`, rounded once.
     Fma = "llvm.intr.fma", like::<math::Fma>();
     /// `a * b + c`, rounded once or twice. It is an unmade choice, so it has no meaning.
     FMulAdd = "llvm.intr.fmuladd";
 }
 
-same_type! { INTS(input) {}
+same_type! { INTS(input) {} ONE;
     /// Reverses the bits.
     BitReverse = "llvm.intr.bitreverse", BIT_REVERSE;
     /// Reverses the bytes.
@@ -123,19 +134,19 @@ same_type! { INTS(input) {}
     CtPop = "llvm.intr.ctpop", like::<math::CtPop>();
 }
 
-same_type! { INTS(input) { is_zero_poison = "is_zero_poison": One(BOOL_ATTR) }
+same_type! { INTS(input) { is_zero_poison = "is_zero_poison": One(BOOL_ATTR) } Syntax::Generic;
     /// Counts the zeros above the highest set bit.
     CountLeadingZeros = "llvm.intr.ctlz", like::<math::CountLeadingZeros>();
     /// Counts the zeros below the lowest set bit.
     CountTrailingZeros = "llvm.intr.cttz", like::<math::CountTrailingZeros>();
 }
 
-same_type! { INTS(input) { is_int_min_poison = "is_int_min_poison": One(BOOL_ATTR) }
+same_type! { INTS(input) { is_int_min_poison = "is_int_min_poison": One(BOOL_ATTR) } Syntax::Generic;
     /// The magnitude of a signed integer.
     Abs = "llvm.intr.abs", like::<math::AbsI>();
 }
 
-same_type! { INTS(a, b) {}
+same_type! { INTS(a, b) {} TWO;
     /// The larger signed integer.
     SMax = "llvm.intr.smax", like::<arith::MaxSI>();
     /// The smaller signed integer.
@@ -158,7 +169,7 @@ same_type! { INTS(a, b) {}
     UShlSat = "llvm.intr.ushl.sat", UNSIGNED_SHL_SAT;
 }
 
-same_type! { INTS(a, b, c) {}
+same_type! { INTS(a, b, c) {} THREE;
     /// The high half of `a:b`, shifted left by `c` modulo the width.
     Fshl = "llvm.intr.fshl", FUNNEL_LEFT;
     /// The low half of `a:b`, shifted right by `c` modulo the width.
@@ -171,6 +182,7 @@ family! {
         results { res: One(INTS) }
         traits: SAME_OPERAND_TYPES,
         effect: Effect::Pure,
+        syntax: TWO,
     }
     /// -1, 0 or 1, as signed `a` is below, at or above `b`.
     SCmp = "llvm.intr.scmp", SIGNED_THREE_WAY;
@@ -202,11 +214,11 @@ family! {
 
 fn verify_with_overflow(op: Op, ir: &Ir) -> Result<()> {
     let ty = operand_type(op, ir, 0);
-    require_result(op, ir, StructType::literal(&[ty, ty.with_element(Type::bool())]))
+    require_result(op, ir, StructType::literal(&[ty, bools_like(ty)]))
 }
 
 family! {
-    { operands { val: One(FLOATS) } results { res: One(INTS) } effect: Effect::Pure, }
+    { operands { val: One(FLOATS) } results { res: One(INTS) } effect: Effect::Pure, syntax: ONE, }
     /// The nearest `long`, ties away from zero.
     Lround = "llvm.intr.lround", ROUND_TO_INT;
     /// The nearest `long long`, ties away from zero.
@@ -223,6 +235,7 @@ family! {
         results { res: One(FLOATS) }
         attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
         effect: Effect::Pure,
+        syntax: like_a_call!("$val `,` $power"),
         verify: |op, ir| require_result(op, ir, operand_type(op, ir, 0)),
     }
     /// A float to an integer power, by multiplications in no stated order.
@@ -237,6 +250,7 @@ family! {
         results { res: One(AGGREGATE) }
         attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
         effect: Effect::Pure,
+        syntax: ONE,
         verify: verify_pair,
     }
     /// The fraction and the exponent of a float.
@@ -260,8 +274,8 @@ op! {
         results { res: One(BOOLS) }
         attrs { bit = "bit": One(I32_ATTR) }
         effect: Effect::Pure,
-        verify: verify_comparison,
         meaning: IS_IN_CLASS,
+        type_rules: &[TypeRule::derived("res", "input", bools_like)],
     }
 }
 
@@ -302,6 +316,7 @@ family! {
         results { res: One(FLOAT) }
         attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
         effect: Effect::Pure,
+        syntax: ONE,
         verify: verify_reduction,
     }
     /// The largest lane. A NaN loses to a number.

@@ -2,8 +2,8 @@
 
 use weftc_core::{Attr, Diagnostic, Effect, Ir, Op, Result, Type, Value, op};
 
-use super::{operand_type, require, require_result};
-use crate::{ArrayType, DataLayout, StructType, constraints::*, keywords};
+use super::{operand_type, require};
+use crate::{ArrayType, DataLayout, StructType, constraints::*, keywords, syntax};
 
 /// Declares an op that touches memory, with the attributes of alias analysis after its own.
 macro_rules! access {
@@ -41,6 +41,7 @@ op! {
             inalloca = "inalloca": Optional(UNIT_ATTR),
         }
         effect: Effect::Allocate,
+        syntax: Format("(`inalloca` $inalloca^)? $array_size `x` $elem_type attr-dict `:` functional-type(operands, results)"),
     }
 
     /// Computes the address of an element or field, without touching memory.
@@ -53,12 +54,14 @@ op! {
             no_wrap_flags = "noWrapFlags": Optional(NO_WRAP),
         }
         effect: Effect::Pure,
+        syntax: syntax::value::ADDRESS,
         verify: verify_gep,
     }
 
     /// Orders the accesses before it with those after it.
     pub Fence = "llvm.fence" {
         attrs { ordering = "ordering": One(ORDERING), syncscope = "syncscope": Optional(STRING_ATTR) }
+        syntax: Format("(`syncscope` `(` $syncscope^ `)`)? $ordering attr-dict"),
         verify: |op, ir| verify_ordering(op, ir, "ordering", &["not_atomic", "unordered", "monotonic"]),
     }
 
@@ -66,6 +69,7 @@ op! {
     pub VaArg = "llvm.va_arg" {
         operands { arg: One(PTR) }
         results { res: One(VALUE) }
+        syntax: Format("$arg attr-dict `:` functional-type($arg, $res)"),
     }
 }
 
@@ -80,11 +84,14 @@ access! {
             nontemporal = "nontemporal": Optional(UNIT_ATTR),
             invariant = "invariant": Optional(UNIT_ATTR),
             invariant_group = "invariantGroup": Optional(UNIT_ATTR),
-            ordering = "ordering": Optional(ORDERING),
+            ordering = "ordering": Optional(or_first(ORDERING)),
             syncscope = "syncscope": Optional(STRING_ATTR),
-            dereferenceable = "dereferenceable": Optional(ANY_ATTR),
+            dereferenceable = "dereferenceable": Optional(stripped!("llvm.dereferenceable")),
         }
         effect: Effect::Read,
+        syntax: Format("(`volatile` $volatile_^)? $addr (`atomic` (`syncscope` `(` $syncscope^ `)`)? $ordering^)?
+            (`invariant` $invariant^)? (`invariant_group` $invariantGroup^)?
+            (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($addr) `->` type($res)"),
         verify: |op, ir| verify_access(op, ir, op.result(ir, 0), "release"),
     }
 
@@ -97,10 +104,13 @@ access! {
             is_volatile = "volatile_": Optional(UNIT_ATTR),
             nontemporal = "nontemporal": Optional(UNIT_ATTR),
             invariant_group = "invariantGroup": Optional(UNIT_ATTR),
-            ordering = "ordering": Optional(ORDERING),
+            ordering = "ordering": Optional(or_first(ORDERING)),
             syncscope = "syncscope": Optional(STRING_ATTR),
         }
         effect: Effect::Write,
+        syntax: Format("(`volatile` $volatile_^)? $value `,` $addr
+            (`atomic` (`syncscope` `(` $syncscope^ `)`)? $ordering^)?
+            (`invariant_group` $invariantGroup^)? attr-dict `:` type($value) `,` type($addr)"),
         verify: |op, ir| verify_access(op, ir, op.operand(ir, 0), "acquire"),
     }
 
@@ -115,7 +125,10 @@ access! {
             alignment = "alignment": Optional(I64_ATTR),
             is_volatile = "volatile_": Optional(UNIT_ATTR),
         }
+        syntax: Format("(`volatile` $volatile_^)? $bin_op $ptr `,` $val
+            (`syncscope` `(` $syncscope^ `)`)? $ordering attr-dict `:` type($ptr) `,` type($val)"),
         verify: verify_update,
+        type_rules: &[TypeRule::same("res", "val")],
     }
 
     /// Stores `val` if memory holds `cmp`. It gives the old value, and whether it stored.
@@ -130,7 +143,14 @@ access! {
             is_weak = "weak": Optional(UNIT_ATTR),
             is_volatile = "volatile_": Optional(UNIT_ATTR),
         }
+        syntax: Format("(`weak` $weak^)? (`volatile` $volatile_^)? $ptr `,` $cmp `,` $val
+            (`syncscope` `(` $syncscope^ `)`)? $success_ordering $failure_ordering
+            attr-dict `:` type($ptr) `,` type($val)"),
         verify: verify_exchange,
+        type_rules: &[
+            TypeRule::same("cmp", "val"),
+            TypeRule::derived("res", "val", |ty| StructType::literal(&[ty, Type::bool()])),
+        ],
     }
 }
 
@@ -261,14 +281,10 @@ fn verify_update(op: Op, ir: &Ir) -> Result<()> {
     let operation = keywords::ATOMIC_OPERATION.word(AtomicRmw(op).bin_op(ir)).unwrap_or_default();
     let fits = operation == "xchg" || operation.starts_with('f') == lane(ty).float_kind().is_some();
     require!(op, ir, fits, "`{operation}` does not apply to {ty}");
-    require_result(op, ir, ty)?;
     verify_ordering(op, ir, "ordering", &["not_atomic", "unordered"])
 }
 
 fn verify_exchange(op: Op, ir: &Ir) -> Result<()> {
-    let ty = operand_type(op, ir, 2);
-    require!(op, ir, operand_type(op, ir, 1) == ty, "must compare and store values of one type");
-    require_result(op, ir, StructType::literal(&[ty, Type::bool()]))?;
     verify_ordering(op, ir, "success_ordering", &["not_atomic", "unordered"])?;
     verify_ordering(op, ir, "failure_ordering", &["not_atomic", "unordered", "release", "acq_rel"])
 }

@@ -1,7 +1,7 @@
 //! Which objects a pointer can point into.
 
 use weftc_arith as arith;
-use weftc_core::{Attr, Definition, Ir, Name, Op, Set, Traits, Value};
+use weftc_core::{Attr, AttrKind, Definition, Ir, Name, Op, Set, Traits, Value};
 use weftc_llvm as llvm;
 use weftc_structured::{SpatialRegion, memref, scf, ub};
 
@@ -13,14 +13,16 @@ enum Object {
     Private(Value),
     Global(Name),
     /// An argument of the function, which was there before any private object.
-    Argument,
+    Argument(Value),
     /// A loaded or forged pointer.
-    Unknown,
+    Unknown(Value),
 }
 
 /// The objects of each access.
 pub(crate) struct Aliases {
     objects: Vec<Set<Object>>,
+    /// For each access, its strict-aliasing type and that type's ancestors.
+    types: Vec<Vec<Attr>>,
     /// The private objects whose address may come back as an unknown pointer.
     escaped: Set<Object>,
 }
@@ -34,20 +36,49 @@ impl Aliases {
             });
             escaped.extend(kept.flat_map(|(_, pointer)| objects_of(ir, pointer)));
         }
-        Self { objects: accesses.map(|access| objects_of(ir, access.pointer)).collect(), escaped }
+        let (objects, types) = accesses
+            .map(|access| (objects_of(ir, access.pointer), type_chain(ir, access.op)))
+            .unzip();
+        Self { objects, types, escaped }
     }
 
     pub(crate) fn may_alias(&self, first: usize, second: usize) -> bool {
+        // Like LLVM, trust what is plain to see over what the types promise: programs do pun.
+        if !self.objects[first].is_disjoint(&self.objects[second]) {
+            return true;
+        }
+        if are_unrelated(&self.types[first], &self.types[second]) {
+            return false;
+        }
         let may_be_same = |a: &Object, b: &Object| match (a, b) {
-            (private @ Object::Private(_), Object::Unknown)
-            | (Object::Unknown, private @ Object::Private(_)) => self.escaped.contains(private),
+            (private @ Object::Private(_), Object::Unknown(_))
+            | (Object::Unknown(_), private @ Object::Private(_)) => self.escaped.contains(private),
             (Object::Private(_), _)
             | (_, Object::Private(_))
-            | (Object::Global(_), Object::Global(_)) => a == b,
+            | (Object::Global(_), Object::Global(_)) => false,
             _ => true,
         };
         self.objects[first].iter().any(|a| self.objects[second].iter().any(|b| may_be_same(a, b)))
     }
+}
+
+/// The `tbaa` access type of `op`, then its ancestors up to the root.
+fn type_chain(ir: &Ir, op: Op) -> Vec<Attr> {
+    let only = |list: Attr| match list.as_array()? {
+        &[item] => Some(item),
+        _ => None,
+    };
+    let parent = |ty: &Attr| match only(ty.get("members")?)?.kind() {
+        AttrKind::Dialect { params, .. } => params.first().map(|param| param.value),
+        _ => None,
+    };
+    let own = op.attr(ir, "tbaa").and_then(only).and_then(|tag| tag.get("access_type"));
+    std::iter::successors(own, parent).collect()
+}
+
+/// Whether two types have one root, and neither stands above the other.
+fn are_unrelated(a: &[Attr], b: &[Attr]) -> bool {
+    !a.is_empty() && a.last() == b.last() && !a.contains(&b[0]) && !b.contains(&a[0])
 }
 
 /// Whether a pointer that is operand `index` of `op` goes where [`sources`] does not follow it.
@@ -132,15 +163,15 @@ fn object(ir: &Ir, value: Value) -> Option<Object> {
             } else if op.is::<llvm::AddressOf>(ir) || op.is::<memref::GetGlobal>(ir) {
                 return global(ir, op, symbol("global_name").or(symbol("name"))?);
             } else {
-                Object::Unknown
+                Object::Unknown(value)
             }
         }
         Definition::Argument(block, index) => {
             let is_entry = block.region(ir).and_then(|region| region.entry(ir)) == Some(block);
             match block.parent_op(ir).filter(|op| is_entry && op.def(ir).has(Traits::CALLABLE)) {
                 Some(function) if is_noalias(ir, function, index) => Object::Private(value),
-                Some(_) => Object::Argument,
-                None => Object::Unknown,
+                Some(_) => Object::Argument(value),
+                None => Object::Unknown(value),
             }
         }
     })
@@ -157,7 +188,7 @@ fn global(ir: &Ir, user: Op, name: Name) -> Option<Object> {
             Some(Object::Global(name))
         }
         // An alias may stand for any global.
-        _ => Some(Object::Argument),
+        _ => Some(Object::Argument(user.result(ir, 0))),
     }
 }
 

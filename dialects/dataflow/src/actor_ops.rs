@@ -1,14 +1,13 @@
 //! The ops that steer tokens and reach memory. [`ActorKind`] has their firing rules.
 //!
 //! Beside the declared constraints:
-//! - the values that one actor steers all have one type;
 //! - a sync waits for one or two tokens;
 //! - a shift is below 64, and an offset fits 32 bits.
 
 use weftc_core::{
     Attr, Ir, Op, Result, Type, Value,
     declare::{
-        AttrConstraint, Syntax, TypeConstraint,
+        AttrConstraint, Syntax, TypeConstraint, TypeRule,
         constraints::{I1, UNIT_ATTR},
     },
     eval::Scalar,
@@ -17,6 +16,7 @@ use weftc_core::{
 
 use crate::{ActorKind, Addressing};
 
+pub(crate) const IN_GRAPH: &[&str] = &["dataflow.graph"];
 pub(crate) const SCALAR: TypeConstraint =
     TypeConstraint::new("a scalar of at most 64 bits", |ty| ty.scalar().is_some());
 const INTEGER: TypeConstraint = TypeConstraint::new("an integer of at most 64 bits", |ty| {
@@ -38,7 +38,9 @@ op! {
         results { counter: One(INTEGER), phase: One(I1) }
         attrs { is_unsigned = "unsigned": Optional(UNIT_ATTR) }
         syntax: Syntax::Format("$start `to` $limit `step` $step attr-dict `:` type($counter)"),
-        verify: |op, ir| steers_one_type(op, ir, 0, 1),
+        type_rules: &[TypeRule::same("start", "counter"), TypeRule::same("limit", "counter"), TypeRule::same("step", "counter")],
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// Makes the phase of a loop that tests at its end: passes `enter`, and after each true, `again`.
@@ -46,6 +48,8 @@ op! {
         operands { enter: One(I1), again: One(I1) }
         results { phase: One(I1) }
         syntax: Syntax::Format("$enter `while` $again attr-dict"),
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// Carries a value round a loop. It takes `initial` first and `next` from then on, and sends
@@ -54,7 +58,9 @@ op! {
         operands { phase: One(I1), initial: One(SCALAR), next: One(SCALAR) }
         results { body: One(SCALAR), exit: One(SCALAR) }
         syntax: Syntax::Format("$phase `,` $initial `,` $next attr-dict `:` type($body)"),
-        verify: |op, ir| steers_one_type(op, ir, 1, 2),
+        type_rules: &[TypeRule::same("initial", "body"), TypeRule::same("next", "body"), TypeRule::same("exit", "body")],
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// A carry whose next value is its last plus `addend`, with wrapping.
@@ -62,7 +68,9 @@ op! {
         operands { phase: One(I1), initial: One(INTEGER), addend: One(INTEGER) }
         results { body: One(INTEGER), exit: One(INTEGER) }
         syntax: Syntax::Format("$phase `,` $initial `,` $addend attr-dict `:` type($body)"),
-        verify: |op, ir| steers_one_type(op, ir, 1, 2),
+        type_rules: &[TypeRule::same("initial", "body"), TypeRule::same("addend", "body"), TypeRule::same("exit", "body")],
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// Brings a value into a loop: gives one copy for each true phase, and drops it on the false one.
@@ -70,7 +78,8 @@ op! {
         operands { phase: One(I1), value: One(SCALAR) }
         results { result: One(SCALAR) }
         syntax: Syntax::Format("$phase `,` $value attr-dict `:` type($result)"),
-        verify: |op, ir| steers_one_type(op, ir, 1, 1),
+        type_rules: &[TypeRule::same("value", "result")],
+        parents: IN_GRAPH,
     }
 
     /// Takes one `done` for each true phase, and gives one true on the false one.
@@ -78,6 +87,8 @@ op! {
         operands { phase: One(I1), done: One(I1) }
         results { all_done: One(I1) }
         syntax: Syntax::Format("$phase `,` $done attr-dict"),
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// Passes `value` once each of one or two other inputs has a token too.
@@ -86,6 +97,8 @@ op! {
         results { result: One(SCALAR) }
         syntax: Syntax::Format("$value `after` `(` $after `:` type($after) `)` attr-dict `:` type($result)"),
         verify: verify_sync,
+        type_rules: &[TypeRule::same("value", "result")],
+        parents: IN_GRAPH,
     }
 
     /// Takes a token from the lane that `select` chooses, and leaves the other alone.
@@ -93,7 +106,8 @@ op! {
         operands { select: One(I1), if_false: One(SCALAR), if_true: One(SCALAR) }
         results { result: One(SCALAR) }
         syntax: Syntax::Format("$select `,` $if_false `,` $if_true attr-dict `:` type($result)"),
-        verify: |op, ir| steers_one_type(op, ir, 1, 1),
+        type_rules: &[TypeRule::same("if_false", "result"), TypeRule::same("if_true", "result")],
+        parents: IN_GRAPH,
     }
 
     /// Sends `value` down the lane that `select` chooses.
@@ -101,7 +115,9 @@ op! {
         operands { select: One(I1), value: One(SCALAR) }
         results { if_false: One(SCALAR), if_true: One(SCALAR) }
         syntax: Syntax::Format("$select `,` $value attr-dict `:` type($if_false)"),
-        verify: |op, ir| steers_one_type(op, ir, 1, 2),
+        type_rules: &[TypeRule::same("value", "if_false"), TypeRule::same("if_true", "if_false")],
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// Makes a static value of the one token that `value` gives in a launch. It is no actor: each
@@ -111,6 +127,7 @@ op! {
         results { result: One(SCALAR) }
         traits: SAME_TYPE,
         syntax: Syntax::Format("$value attr-dict `:` type($result)"),
+        parents: IN_GRAPH,
     }
 
     /// Loads from `base + (index << shift) + offset`, with `index` sign-extended. When `enable` is
@@ -120,6 +137,8 @@ op! {
         results { value: One(SCALAR), done: One(I1) }
         attrs { shift = "shift": Optional(SHIFT), offset = "offset": Optional(OFFSET) }
         syntax: Syntax::Format("$base `[` $index `:` type($index) `]` `if` $enable attr-dict `:` type($value)"),
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 
     /// Stores to `base + (index << shift) + offset`, with `index` sign-extended. When `enable` is
@@ -131,21 +150,13 @@ op! {
         syntax: Syntax::Format(
             "$value `,` $base `[` $index `:` type($index) `]` `if` $enable attr-dict `:` type($value)"
         ),
+        parents: IN_GRAPH,
+        result_name: declared_name,
     }
 }
 
-/// Checks that the operands from `first_operand` on and the first `results` results share a type.
-fn steers_one_type(op: Op, ir: &Ir, first_operand: usize, results: usize) -> Result<()> {
-    let steered = op.operands(ir).into_iter().skip(first_operand);
-    same_type(op, ir, steered.chain(op.results(ir).into_iter().take(results)))
-}
-
-fn same_type(op: Op, ir: &Ir, values: impl IntoIterator<Item = Value>) -> Result<()> {
-    let expected = op.result(ir, 0).ty(ir);
-    match values.into_iter().map(|value| value.ty(ir)).find(|&ty| ty != expected) {
-        Some(other) => fail!(op.loc(ir), "`{}` mixes {other} with {expected}", op.def(ir).name),
-        None => Ok(()),
-    }
+fn declared_name(op: Op, ir: &Ir, index: usize) -> Option<String> {
+    op.def(ir).results.get(index).map(|result| result.name.to_owned())
 }
 
 fn verify_sync(op: Op, ir: &Ir) -> Result<()> {
@@ -153,7 +164,7 @@ fn verify_sync(op: Op, ir: &Ir) -> Result<()> {
     if !(1..=2).contains(&waits) {
         fail!(op.loc(ir), "`dataflow.sync` waits for one or two tokens, not {waits}");
     }
-    same_type(op, ir, [op.operand(ir, 0)])
+    Ok(())
 }
 
 /// The actor that a verified op stands for, if it is one.

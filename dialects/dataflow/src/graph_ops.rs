@@ -5,32 +5,33 @@
 //! - A launch names a graph, and its operands and results are held in the same machine scalars.
 
 use weftc_core::{
-    Ir, Name, Op, OpView, Result, Type,
+    Ir, Map, Name, Op, OpView, Result, Type,
     declare::{
-        AttrConstraint, Syntax,
-        constraints::{I1, STRING_ATTR, SYMBOL_ATTR},
+        Syntax,
+        constraints::{FUNCTION_TYPE_ATTR, I1, STRING_ATTR, SYMBOL_ATTR, SYMBOL_NAME_ATTR},
     },
     fail, op,
+    text::FUNCTION_SYNTAX,
 };
 
-use crate::{Netlist, actor_ops::SCALAR};
-
-const SIGNATURE: AttrConstraint = AttrConstraint::new("a function type", |attr| {
-    attr.as_type().and_then(Type::signature).is_some()
-});
+use crate::{
+    Netlist,
+    actor_ops::{IN_GRAPH, SCALAR},
+};
 
 op! {
     /// A dataflow graph. Its arguments and constants are static: firing never uses them up.
     /// `kernel` is the source name of what it computes.
     pub Graph = "dataflow.graph" {
         attrs {
-            name = "sym_name": One(STRING_ATTR),
-            function_type = "function_type": One(SIGNATURE),
+            name = "sym_name": One(SYMBOL_NAME_ATTR),
+            function_type = "function_type": One(FUNCTION_TYPE_ATTR),
             visibility = "sym_visibility": Optional(STRING_ATTR),
             kernel = "kernel": Optional(STRING_ATTR),
         }
         regions { body }
         traits: SYMBOL | ISOLATED | GRAPH_REGIONS,
+        syntax: FUNCTION_SYNTAX,
         verify: verify_graph,
     }
 
@@ -40,6 +41,7 @@ op! {
         traits: TERMINATOR,
         syntax: Syntax::Format("($values^ `:` type($values))? `after` $done attr-dict"),
         verify: verify_return,
+        parents: IN_GRAPH,
     }
 
     /// Runs a graph to its end. A pointer or an `index` is an `i64` to the graph.
@@ -48,7 +50,7 @@ op! {
         results { values: Many(SCALAR) }
         attrs { graph = "graph": One(SYMBOL_ATTR) }
         syntax: Syntax::Format("$graph `(` $arguments `)` attr-dict `:` functional-type($arguments, $values)"),
-        verify: verify_launch,
+        verify_symbols: verify_launch,
     }
 }
 
@@ -78,24 +80,17 @@ fn verify_graph(op: Op, ir: &Ir) -> Result<()> {
 }
 
 fn verify_return(op: Op, ir: &Ir) -> Result<()> {
-    let Some(graph) = op.parent_op(ir).and_then(|parent| parent.cast::<Graph>(ir)) else {
-        fail!(op.loc(ir), "`dataflow.return` belongs in a `dataflow.graph`");
-    };
-    let (_, results) = graph.signature(ir).unwrap_or_default();
+    let graph = op.parent_op(ir).and_then(|parent| parent.cast::<Graph>(ir));
+    let (_, results) = graph.and_then(|graph| graph.signature(ir)).unwrap_or_default();
     if !Return::wrap(op).values(ir).iter().map(|value| value.ty(ir)).eq(results.iter().copied()) {
         fail!(op.loc(ir), "the returned values do not match the graph's function type");
     }
     Ok(())
 }
 
-fn verify_launch(op: Op, ir: &Ir) -> Result<()> {
+fn verify_launch(op: Op, ir: &Ir, symbols: &Map<Name, Op>) -> Result<()> {
     let name = Launch::wrap(op).graph_name(ir);
-    let mut scopes = op.ancestors(ir).filter_map(|ancestor| ancestor.block(ir));
-    let found = scopes.find_map(|scope| {
-        let graphs = scope.ops(ir).filter_map(|op| op.cast::<Graph>(ir));
-        graphs.into_iter().find(|graph| graph.symbol_name(ir) == Some(name))
-    });
-    let Some(graph) = found else {
+    let Some(graph) = symbols.get(&name).and_then(|op| op.cast::<Graph>(ir)) else {
         fail!(op.loc(ir), "`@{name}` is not a `dataflow.graph`");
     };
     let (inputs, results) = graph.signature(ir).unwrap_or_default();

@@ -4,7 +4,7 @@
 //! admitted candidate goes on unchanged, with its graphs as an [`Admitted`] fact. No unit serves
 //! special math yet, so there is no accuracy tier to choose, and such an op is refused by name.
 
-use weftc_core::{Diagnostic, Loc, Result};
+use weftc_core::{Diagnostic, Loc, Result, verify};
 use weftc_dataflow::{Graph, Netlist};
 use weftc_fabric_model::{Fabric, admit};
 use weftc_passes::{Candidate, Context, DropReason, Generator, Offspring, StepDef};
@@ -54,6 +54,7 @@ fn netlists(candidate: &Candidate) -> Result<Vec<Netlist>> {
     let mut program = candidate.edit(|item| item.contains::<SpatialRegion>()).program;
     weftc_to_dataflow::lower(&mut program)?;
     let ir = &program.ir;
+    verify(ir, *program.module).map_err(Diagnostic::into_internal)?;
     let graphs = program.module.descendants(ir).into_iter().filter_map(|op| op.cast::<Graph>(ir));
     graphs.map(|graph| Netlist::of(ir, graph)).collect()
 }

@@ -83,6 +83,10 @@ struct Inliner<'a> {
 impl Inliner<'_> {
     fn visit(&mut self, ops: Vec<Op>) -> Result<()> {
         for op in ops {
+            // Dissolving an op erases its terminator.
+            if !op.exists(self.ir) {
+                continue;
+            }
             if op.is::<SpatialRegion>(self.ir) || op.is::<scf::ExecuteRegion>(self.ir) {
                 dissolve(self.ir, op);
             } else if let Some(call) = Call::of(self.ir, op)

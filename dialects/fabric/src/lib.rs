@@ -14,7 +14,7 @@ use weftc_core::{
     Effect, Type, TypeDef, TypeKind,
     declare::{
         Syntax, TypeConstraint,
-        constraints::{ARRAY_ATTR, INT_ATTR, STRING_ATTR},
+        constraints::{ARRAY_ATTR, I64_ATTR, SYMBOL_NAME_ATTR},
     },
     inventory, op,
 };
@@ -45,9 +45,9 @@ op! {
     /// One Fabric: its kinds of unit, its tiles and their links, over `banks` memory banks.
     pub Array = "fabric.array" {
         attrs {
-            name = "sym_name": One(STRING_ATTR),
-            version = "version": One(INT_ATTR),
-            banks = "banks": One(INT_ATTR),
+            name = "sym_name": One(SYMBOL_NAME_ATTR),
+            version = "version": One(I64_ATTR),
+            banks = "banks": One(I64_ATTR),
         }
         regions { body }
         traits: ISOLATED | GRAPH_REGIONS | NO_TERMINATOR | SYMBOL | SYMBOL_TABLE,
@@ -59,14 +59,15 @@ op! {
     /// accesses under way.
     pub Unit = "fabric.unit" {
         attrs {
-            name = "sym_name": One(STRING_ATTR),
-            depth = "depth": One(INT_ATTR),
-            queue = "queue": Optional(INT_ATTR),
+            name = "sym_name": One(SYMBOL_NAME_ATTR),
+            depth = "depth": One(I64_ATTR),
+            queue = "queue": Optional(I64_ATTR),
         }
         regions { body }
         traits: ISOLATED | GRAPH_REGIONS | NO_TERMINATOR | SYMBOL,
         syntax: Syntax::Format("$sym_name `depth` $depth (`queue` $queue^)? attr-dict-with-keyword $body"),
         verify: verify::unit,
+        parents: &["fabric.array"],
     }
 
     /// Ops that a unit runs on `types`, with their timing. An integer type covers the narrower ones.
@@ -74,11 +75,12 @@ op! {
         attrs {
             names = "names": One(ARRAY_ATTR),
             types = "types": One(ARRAY_ATTR),
-            latency = "latency": One(INT_ATTR),
-            interval = "interval": One(INT_ATTR),
+            latency = "latency": One(I64_ATTR),
+            interval = "interval": One(I64_ATTR),
         }
         syntax: Syntax::Format("`latency` $latency `interval` $interval `types` $types `names` $names attr-dict"),
         verify: verify::ops,
+        parents: &["fabric.unit"],
     }
 
     /// A switch with the units and FIFOs around it. `at` is only a place to draw it.
@@ -92,13 +94,15 @@ op! {
         effect: Effect::Allocate,
         syntax: Syntax::Format("`units` $units `fifos` $fifos (`at` $at^)? attr-dict"),
         verify: verify::tile,
+        parents: &["fabric.array"],
     }
 
     /// Tracks from one switch to another: `words` of 64 bits, and `bits` of one.
     pub Link = "fabric.link" {
         operands { from: One(SWITCH), to: One(SWITCH) }
-        attrs { words = "words": One(INT_ATTR), bits = "bits": One(INT_ATTR) }
+        attrs { words = "words": One(I64_ATTR), bits = "bits": One(I64_ATTR) }
         syntax: Syntax::Format("$from `to` $to `words` $words `bits` $bits attr-dict"),
         verify: verify::link,
+        parents: &["fabric.array"],
     }
 }

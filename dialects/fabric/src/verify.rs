@@ -47,7 +47,6 @@ pub(crate) fn array(op: Op, ir: &Ir) -> Result<()> {
 }
 
 pub(crate) fn unit(op: Op, ir: &Ir) -> Result<()> {
-    inside::<Array>(op, ir)?;
     let unit = Unit::wrap(op);
     number(op, ir, "the depth", unit.depth(ir), limits::DEPTH)?;
     let mut names = Vec::new();
@@ -67,7 +66,6 @@ pub(crate) fn unit(op: Op, ir: &Ir) -> Result<()> {
 }
 
 pub(crate) fn ops(op: Op, ir: &Ir) -> Result<()> {
-    inside::<Unit>(op, ir)?;
     let row = Ops::wrap(op);
     number(op, ir, "the latency", row.latency(ir), limits::CYCLES)?;
     number(op, ir, "the interval", row.interval(ir), limits::CYCLES)?;
@@ -99,7 +97,6 @@ pub(crate) fn ops(op: Op, ir: &Ir) -> Result<()> {
 }
 
 pub(crate) fn tile(op: Op, ir: &Ir) -> Result<()> {
-    inside::<Array>(op, ir)?;
     let tile = Tile::wrap(op);
     let (units, fifos) = (items(Some(tile.units(ir))), items(Some(tile.fifos(ir))));
     count(op, ir, "units in a tile", units.len(), limits::UNITS_PER_TILE)?;
@@ -120,7 +117,6 @@ pub(crate) fn tile(op: Op, ir: &Ir) -> Result<()> {
 }
 
 pub(crate) fn link(op: Op, ir: &Ir) -> Result<()> {
-    inside::<Array>(op, ir)?;
     let link = Link::wrap(op);
     let words = number(op, ir, "`words`", link.words(ir), limits::TRACKS_PER_LINK)?;
     let bits = number(op, ir, "`bits`", link.bits(ir), limits::TRACKS_PER_LINK)?;
@@ -129,13 +125,6 @@ pub(crate) fn link(op: Op, ir: &Ir) -> Result<()> {
     }
     if link.from(ir) == link.to(ir) {
         fail!(op.loc(ir), "a link must join two different tiles");
-    }
-    Ok(())
-}
-
-fn inside<Parent: OpView>(op: Op, ir: &Ir) -> Result<()> {
-    if !op.parent_op(ir).is_some_and(|parent| parent.is::<Parent>(ir)) {
-        fail!(op.loc(ir), "`{}` belongs in a `{}`", op.def(ir).name, Parent::DEF.name);
     }
     Ok(())
 }

@@ -69,23 +69,24 @@ fn too_few_tracks_exhaust_the_budget() {
 
 #[test]
 fn the_checker_catches_each_kind_of_mistake() {
+    type Mistake = fn(&mut Mapping);
     let (fabric, netlist) = (built_in("default"), horner(8));
     let (right, _) = compile(fabric, &netlist);
-    let complaint = |spoil: &dyn Fn(&mut Mapping)| {
+    let complaint = |spoil: Mistake| {
         let mut mapping = right.clone();
         spoil(&mut mapping);
         weftc_checker::check(fabric, &netlist, &mapping).unwrap_err().message().to_owned()
     };
-    let cases: [(&dyn Fn(&mut Mapping), &str); 9] = [
-        (&|m| m.units.truncate(3), "place each task"),
-        (&|m| m.units[0] = UnitId(1 << 20), "cannot run"),
-        (&|m| m.units[3] = m.units[2], "two tasks"),
-        (&|m| m.units.swap(2, 4), "not fed by its producer"),
-        (&|m| m.routes.push(m.routes[0].clone()), "two routes"),
-        (&|m| m.routes.truncate(5), "not fed by its producer"),
-        (&|m| m.routes[0].one_bit = true, "single bits"),
-        (&|m| m.routes[0].hops[0].to = Sink::Track(TrackId(1 << 20)), "does not have"),
-        (&|m| m.routes[0].hops.retain(|hop| hop.to.far_end().is_some()), "ends at no input"),
+    let cases: [(Mistake, &str); 9] = [
+        (|m| m.units.truncate(3), "place each task"),
+        (|m| m.units[0] = UnitId(1 << 20), "cannot run"),
+        (|m| m.units[3] = m.units[2], "two tasks"),
+        (|m| m.units.swap(2, 4), "not fed by its producer"),
+        (|m| m.routes.push(m.routes[0].clone()), "two routes"),
+        (|m| m.routes.truncate(5), "not fed by its producer"),
+        (|m| m.routes[0].one_bit = true, "single bits"),
+        (|m| m.routes[0].hops[0].to = Sink::Track(TrackId(1 << 20)), "does not have"),
+        (|m| m.routes[0].hops.retain(|hop| hop.to.far_end().is_some()), "ends at no input"),
     ];
     for (spoil, expected) in cases {
         let message = complaint(spoil);

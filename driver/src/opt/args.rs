@@ -6,7 +6,7 @@ use clap::{Args as _, Command, ValueEnum};
 use weftc_core::{Diagnostic, Loc, Result};
 use weftc_passes::{Pipeline, Step, StepDef, did_you_mean};
 
-/// Runs passes on MLIR text or a `.ll` file, and prints the result.
+/// Run passes on MLIR text or a `.ll` file, and print the result.
 ///
 /// Each pass is also a flag: `--raise`, `--execution-shape=shape=split`. A long flag may have one
 /// dash or two.

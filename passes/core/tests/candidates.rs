@@ -140,6 +140,18 @@ fn identity_tells_private_callees_apart() {
 }
 
 #[test]
+fn identity_asks_only_whether_distinct_attributes_are_the_same() {
+    let identity = |[first, second]: [u32; 2]| {
+        let function = |name, id| {
+            format!("func.func private @{name}() attributes {{demo.x = distinct[{id}]<>}}\n")
+        };
+        candidate(&(function("f", first) + &function("g", second))).identity()
+    };
+    assert_eq!(identity([0, 1]), identity([7, 3]));
+    assert_ne!(identity([0, 1]), identity([0, 0]));
+}
+
+#[test]
 fn a_partial_edit_equals_the_edited_text() {
     let outcome = run("add{by=5},keep").unwrap();
     let [child] = &outcome.candidates[..] else { panic!("expected one candidate") };

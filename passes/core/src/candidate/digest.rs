@@ -1,7 +1,7 @@
 //! Canonical bytes, and their BLAKE3 hashes.
 //!
-//! A digest leaves out locations, and spells each symbol as its index in a list beside the hash.
-//! Only the whole program knows which of those names are private, so digests never go stale.
+//! A digest leaves out locations, and spells each symbol and `distinct` id as its index in a list
+//! beside the hash. Only the whole program gives those a meaning, so digests never go stale.
 
 use std::{cell::RefCell, fmt, rc::Rc};
 
@@ -36,6 +36,7 @@ pub(super) struct Digest {
     pub(super) hash: [u8; 32],
     /// The symbols that it refers to, in order of first use.
     pub(super) symbols: Vec<Name>,
+    distinct_ids: Vec<u64>,
 }
 
 thread_local! {
@@ -83,6 +84,7 @@ impl Digest {
 pub(super) struct Encoder {
     bytes: Vec<u8>,
     symbols: Set<Name>,
+    distinct_ids: Set<u64>,
     types: Set<Type>,
 }
 
@@ -95,7 +97,7 @@ impl Encoder {
         self.bytes.push(number as u8);
     }
 
-    pub(super) fn bytes(&mut self, bytes: &[u8]) {
+    fn bytes(&mut self, bytes: &[u8]) {
         self.number(bytes.len());
         self.bytes.extend_from_slice(bytes);
     }
@@ -108,7 +110,19 @@ impl Encoder {
         Digest {
             hash: blake3::hash(&self.bytes).into(),
             symbols: self.symbols.into_iter().collect(),
+            distinct_ids: self.distinct_ids.into_iter().collect(),
         }
+    }
+
+    /// Writes a digest but for its symbols, which the caller must spell next.
+    pub(super) fn part(&mut self, digest: &Digest) {
+        self.bytes.extend_from_slice(&digest.hash);
+        digest.distinct_ids.iter().for_each(|&id| self.distinct_id(id));
+    }
+
+    fn distinct_id(&mut self, id: u64) {
+        let (index, _) = self.distinct_ids.insert_full(id);
+        self.number(index);
     }
 
     fn symbol(&mut self, name: Name) {
@@ -127,7 +141,7 @@ impl Encoder {
 
     fn attr(&mut self, attr: Attr) {
         let digest = Digest::of_attr(attr);
-        self.bytes.extend_from_slice(&digest.hash);
+        self.part(&digest);
         digest.symbols.iter().for_each(|&name| self.symbol(name));
     }
 
@@ -154,6 +168,15 @@ impl Encoder {
             AttrKind::Array(items) => {
                 self.text("array");
                 items.iter().for_each(|&item| self.attr(item));
+            }
+            AttrKind::Sequence(pieces) => {
+                self.text("sequence");
+                pieces.iter().for_each(|&piece| self.attr(piece));
+            }
+            AttrKind::Distinct { id, value } => {
+                self.text("distinct");
+                self.distinct_id(*id);
+                self.attr(*value);
             }
             AttrKind::Dictionary(entries) => {
                 self.text("dictionary");

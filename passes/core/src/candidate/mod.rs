@@ -121,7 +121,7 @@ impl Contents {
             }
         };
         let digest = |encoder: &mut Encoder, digest: &Digest| {
-            encoder.bytes(&digest.hash);
+            encoder.part(digest);
             digest.symbols.iter().for_each(|&name| symbol(encoder, name));
         };
         let mut encoder = Encoder::default();

@@ -330,7 +330,7 @@ pub enum Spelling {
     SymbolName,
     /// `array<iN: 1, 2>` of this width, as `[1, 2]`.
     IntArray(u32),
-    /// A string or symbol reference, which a `:` may follow.
+    /// A string, which a `:` may follow.
     Untyped,
 }
 

@@ -145,7 +145,7 @@ fn verify_switch(op: Op, ir: &Ir) -> Result<()> {
     }
     let cases = values.and_then(|values| values.element_count()).unwrap_or(0);
     if cases != targets as u64 {
-        fail!(op.loc(ir), "`cf.switch` has {cases} case values for {targets} case blocks");
+        fail!(op.loc(ir), "`cf.switch` needs a value for each case, but has {cases} for {targets}");
     }
     let sizes = switch.case_segments(ir).as_int_array().unwrap_or_default();
     let total = op.operand_range(ir, 2).len();
@@ -153,7 +153,7 @@ fn verify_switch(op: Op, ir: &Ir) -> Result<()> {
         || sizes.iter().any(|&size| size < 0)
         || sizes.iter().sum::<i64>() != total as i64
     {
-        fail!(op.loc(ir), "`{CASE_SEGMENTS}` must hold {targets} sizes that add up to {total}");
+        fail!(op.loc(ir), "`{CASE_SEGMENTS}` needs a size for each case, and {total} in all");
     }
     Ok(())
 }

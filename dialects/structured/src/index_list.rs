@@ -59,7 +59,7 @@ impl IndexList {
         if entries.len() != length {
             fail!(
                 op.loc(ir),
-                "`{key}` of `{name}` needs {length} entries, but has {}",
+                "`{key}` of `{name}` must have the length {length}, not {}",
                 entries.len()
             );
         }

@@ -71,7 +71,7 @@ fn bind<'a>(
     if names.len() != types.len() {
         fail!(
             op.loc(),
-            "`{}` lists {} types where it has {} values",
+            "`{}` needs a type for each value, but has {} for {}",
             op.def().name,
             types.len(),
             names.len()

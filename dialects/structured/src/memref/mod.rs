@@ -293,6 +293,7 @@ fn parse_scope<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
 
 fn print_scope(p: &mut OpPrinter, op: Op) {
     let (results, body) = (op.results(p.ir), op.region(p.ir, 0));
+    p.str(" ");
     if !results.is_empty() {
         p.str(" -> (").types_of(&results).str(")");
     }

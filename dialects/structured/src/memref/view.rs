@@ -155,6 +155,10 @@ op! {
         effect: Effect::Pure,
         syntax: Syntax::Format("$source `:` type($source) `->` type(results) attr-dict"),
         verify: verify_metadata,
+        result_name: |op, ir, index| {
+            let group = if index < 2 { index } else { 2 + usize::from(2 * index > op.result_count(ir)) };
+            Some(["base_buffer", "offset", "sizes", "strides"][group].into())
+        },
     }
 }
 

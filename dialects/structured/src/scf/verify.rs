@@ -33,7 +33,7 @@ pub(super) fn verify_index_switch(op: Op, ir: &Ir) -> Result<()> {
     if values.len() != cases {
         fail!(
             op.loc(ir),
-            "`scf.index_switch` has {} case values for {cases} case regions",
+            "`scf.index_switch` needs a value for each case, but has {} for {cases}",
             values.len()
         );
     }

@@ -112,7 +112,7 @@ impl Parser<'_> {
             Spelling::Word(_) => self.peek_word().is_some(),
             Spelling::SymbolName => self.peek("@"),
             Spelling::IntArray(_) => self.peek("["),
-            Spelling::Untyped => self.peek("\"") || self.peek("@"),
+            Spelling::Untyped => self.peek("\""),
             Spelling::Full => self.peek_attr(),
         }
     }
@@ -126,7 +126,7 @@ fn distribute(op: &mut OpState, groups: &[Group], mut types: &[Type]) -> Result<
     else {
         fail!(
             op.loc(),
-            "`{}` lists {} types where it has {known} values",
+            "`{}` needs a type for each value, but has {} for {known}",
             op.def().name,
             types.len()
         );

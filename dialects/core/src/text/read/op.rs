@@ -108,7 +108,7 @@ impl<'a> OpParser<'a> {
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
         if !names.is_empty() && named != results.len() as u64 {
             let message = format!(
-                "`{}` has {} results, but {named} are named",
+                "the results of `{}` number {}, but their names {named}",
                 state.def().name,
                 results.len()
             );

@@ -149,14 +149,15 @@ impl Printer {
         self.str(">")
     }
 
-    /// Among parameters a bare number has no type, so arrays spell out `i64`.
+    /// Among parameters a bare number has no type, so arrays spell out `i64`. The outermost array
+    /// is part of the dialect's grammar, so it never gets an alias.
     fn param_value(&mut self, value: Attr) -> &mut Self {
-        match value.kind() {
-            AttrKind::Array(items) => self.compound(Entity::Attr(value), None, |p| {
-                p.str("[").separated(items.iter().copied(), Self::param_value).str("]")
-            }),
-            _ => self.attr(value),
-        }
+        let Some(items) = value.as_array() else { return self.attr(value) };
+        self.str("[").separated(items.iter().copied(), |p, item| match item.as_array() {
+            Some(_) => p.compound(Entity::Attr(item), None, |p| p.param_value(item)),
+            None => p.attr(item),
+        });
+        self.str("]")
     }
 
     /// Writes `(d0)[s0]`, then `separator` and the expressions.

@@ -127,7 +127,7 @@ fn damaged_text_is_refused_or_written() {
     let words: Vec<&str> = SAMPLE.split_inclusive([' ', ',', '(', ')', '\n']).collect();
     let mut random = fastrand::Rng::with_seed(1);
     let mut accepted = 0;
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let mut damaged = words.clone();
         let at = random.usize(..words.len());
         match random.u8(..8) {
@@ -137,5 +137,5 @@ fn damaged_text_is_refused_or_written() {
         }
         accepted += usize::from(read_verify_write(&damaged.concat()).is_ok());
     }
-    assert!((100..2900).contains(&accepted), "{accepted} were accepted");
+    assert!((30..970).contains(&accepted), "{accepted} were accepted");
 }

@@ -3,7 +3,8 @@
 ; RUN: weftc opt %s --mlir-print-debuginfo | FileCheck %s --check-prefix=PLACE
 ; RUN: weftc opt %s | mlir-opt-22 -o /dev/null
 ; RUN: weftc opt %s --emit llvm | llvm-as-22 -o /dev/null
-; A byte order mark and CRLF change nothing.
+; A byte order mark and other line endings change nothing.
+; RUN: tr '\n' '\r' < %s > cr.ll && weftc opt cr.ll | diff - <(weftc opt %s)
 ; RUN: (printf '\xef\xbb\xbf'; sed 's/$/\r/' %s) > windows.ll && weftc opt windows.ll | diff - <(weftc opt %s)
 
 ; CHECK: @table(dense<{{\[}}[1, 2], [0, 0]]> : tensor<2x2xi16>)

@@ -34,7 +34,9 @@ fn is_word_byte(byte: u8) -> bool {
 impl<'a> Cursor<'a> {
     pub(super) fn new(file: Name, text: &'a [u8]) -> Self {
         let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
-        let breaks = text.iter().enumerate().filter(|&(_, &byte)| byte == b'\n');
+        let ends_line =
+            |at: usize, byte| byte == b'\n' || byte == b'\r' && text.get(at + 1) != Some(&b'\n');
+        let breaks = text.iter().enumerate().filter(|&(at, &byte)| ends_line(at, byte));
         let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at + 1)).collect();
         let mut cursor = Self { file, text, at: 0, line_starts };
         cursor.advance(0);
@@ -100,7 +102,9 @@ impl<'a> Cursor<'a> {
             let rest = self.rest();
             self.at += match rest {
                 [b' ' | b'\n' | b'\t' | b'\r', ..] => 1,
-                [b';', ..] => rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len()),
+                [b';', ..] => {
+                    rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len())
+                }
                 [b'/', b'*', body @ ..] => match body.windows(2).position(|end| end == b"*/") {
                     Some(length) => length + 4,
                     None => return,

@@ -253,7 +253,8 @@ pub struct AttrSlot {
 }
 
 impl AttrSlot {
-    pub(crate) fn is_default(&self, value: Attr) -> bool {
+    /// Whether `value` says no more than leaving the attribute out.
+    pub fn is_default(&self, value: Attr) -> bool {
         self.constraint.default.is_some_and(|default| default() == value)
     }
 }

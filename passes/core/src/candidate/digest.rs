@@ -45,7 +45,7 @@ thread_local! {
 }
 
 impl Digest {
-    /// The op's own symbol name is left out.
+    /// The op's own symbol name is left out, and so is any attribute that has its default value.
     pub(super) fn of_op(frozen: &Frozen) -> Self {
         let mut encoder = Encoder::default();
         let mut attrs = frozen.attrs.as_slice();
@@ -57,7 +57,11 @@ impl Digest {
             }
             let own;
             (own, attrs) = attrs.split_at(op.attrs as usize);
-            encoder.entries(own.iter().filter(|(key, _)| index != 0 || &**key != "sym_name"));
+            encoder.entries(own.iter().filter(|&&(key, value)| {
+                let mut slots = op.def.attrs.iter().filter(|slot| slot.name == &*key);
+                let is_own_name = index == 0 && &*key == "sym_name";
+                !is_own_name && !slots.any(|slot| slot.is_default(value))
+            }));
         }
         for list in [&frozen.counts, &frozen.operands, &frozen.successors] {
             encoder.number(list.len());

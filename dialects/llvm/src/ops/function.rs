@@ -12,7 +12,7 @@ op! {
             sym_name = "sym_name": One(SYMBOL_NAME_ATTR),
             sym_visibility = "sym_visibility": Optional(STRING_ATTR),
             function_type = "function_type": One(FUNCTION_TYPE),
-            linkage = "linkage": Optional(LINKAGE),
+            linkage = "linkage": Optional(LINKAGE.or_default(|| Attr::keywords("llvm.linkage", ["external"]))),
             dso_local = "dso_local": Optional(UNIT_ATTR),
             calling_convention = "CConv": Optional(CALLING_CONVENTION),
             comdat = "comdat": Optional(SYMBOL_PATH),

@@ -172,7 +172,7 @@ func.func @f(%m: memref<4x4xf32>) {
 // -----
 
 func.func @f(%m: memref<4x4xf32>) {
-  // expected-error @below {{`static_offsets` of `memref.subview` needs 2 entries, but has 1}}
+  // expected-error @below {{`static_offsets` of `memref.subview` must have the length 2, not 1}}
   %0 = memref.subview %m[0] [2] [1] : memref<4x4xf32> to memref<2xf32>
   return
 }

@@ -145,7 +145,7 @@ func.func @f(%c: i1) {
 // -----
 
 func.func @f(%c: i1) {
-  // expected-error @below {{`cf.switch` has 0 case values for 1 case blocks}}
+  // expected-error @below {{`cf.switch` needs a value for each case, but has 0 for 1}}
   "cf.switch"(%c)[^next, ^next] <{case_operand_segments = array<i32: 0>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i1) -> ()
 ^next:
   return
@@ -163,7 +163,7 @@ func.func @f(%c: i1) {
 // -----
 
 func.func @f(%c: i1) {
-  // expected-error @below {{`case_operand_segments` must hold 1 sizes that add up to 0}}
+  // expected-error @below {{`case_operand_segments` needs a size for each case, and 0 in all}}
   "cf.switch"(%c)[^next, ^next] <{case_values = dense<1> : vector<1xi1>, case_operand_segments = array<i32: 1>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i1) -> ()
 ^next:
   return
@@ -180,7 +180,7 @@ func.func @f(%i: i32, %x: f32, %n: index) {
 // -----
 
 func.func @f(%i: i32, %n: index) {
-  // expected-error @below {{`scf.for` lists 1 types where it has 2 values}}
+  // expected-error @below {{`scf.for` needs a type for each value, but has 1 for 2}}
   %0 = scf.for %k = %n to %n step %n iter_args(%a = %i, %b = %i) -> i32 {}
   return
 }
@@ -284,7 +284,7 @@ func.func @f(%n: index) {
 // -----
 
 func.func @f(%n: index) {
-  // expected-error @below {{`scf.index_switch` has 1 case values for 0 case regions}}
+  // expected-error @below {{`scf.index_switch` needs a value for each case, but has 1 for 0}}
   "scf.index_switch"(%n) <{cases = array<i64: 1>}> ({ scf.yield }) : (index) -> ()
   return
 }
@@ -308,7 +308,7 @@ func.func @f(%i: i32) {
 // -----
 
 func.func @f() {
-  // expected-error @below {{`staticLowerBound` of `scf.forall` needs 1 entries, but has 2}}
+  // expected-error @below {{`staticLowerBound` of `scf.forall` must have the length 1, not 2}}
   scf.forall (%a, %b) in (4) {}
   return
 }

@@ -169,7 +169,7 @@
 
 // -----
 
-// expected-error @below {{`demo.op` has 1 results, but 2 are named}}
+// expected-error @below {{the results of `demo.op` number 1, but their names 2}}
 %a, %b = "demo.op"() : () -> i32
 
 // -----

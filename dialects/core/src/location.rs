@@ -6,6 +6,7 @@ use std::{
 };
 
 use internment::Intern;
+use rustc_hash::FxHashSet;
 
 use crate::{Attr, Name};
 
@@ -46,17 +47,20 @@ impl Loc {
 
     /// The place to show a user: for inlined code, the line in the callee.
     pub fn source(self) -> Option<SourcePoint> {
-        match self {
-            Self::Unknown => None,
-            Self::Point(point) => Some(point).filter(|point| point.line != 0),
-            Self::Composite(CompositeLoc::Range { start, .. }) => Some(*start),
-            Self::Composite(CompositeLoc::Named { child, .. }) => child.source(),
-            Self::Composite(CompositeLoc::CallSite { callee, caller }) => {
-                callee.source().or_else(|| caller.source())
+        // Aliases can nest and share composites without limit, so each is visited once, in a loop.
+        let (mut next, mut pending, mut seen) = (self, Vec::new(), FxHashSet::default());
+        loop {
+            match next {
+                Self::Point(point) if point.line != 0 => return Some(point),
+                Self::Composite(composite) if seen.insert(next) => match *composite {
+                    CompositeLoc::Range { start, .. } => return Some(start),
+                    CompositeLoc::Named { child, .. } => pending.push(child),
+                    CompositeLoc::CallSite { callee, caller } => pending.extend([caller, callee]),
+                    CompositeLoc::Fused { ref parts, .. } => pending.extend(parts.iter().rev()),
+                },
+                _ => {}
             }
-            Self::Composite(CompositeLoc::Fused { parts, .. }) => {
-                parts.iter().find_map(|part| part.source())
-            }
+            next = pending.pop()?;
         }
     }
 

@@ -1,15 +1,55 @@
 //! The files that `weftc compile` writes.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use serde_json::json;
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
 use weftc_core::Set;
 use weftc_passes::Decision;
 
 use super::Compilation;
-use crate::{report, target::Kernel};
+use crate::{output, report, target::Kernel};
 
 const MANIFEST_FORMAT: u32 = 1;
+const MANIFEST: &str = "manifest.json";
+const DATAFLOW: &str = "dataflow.mlir";
+const MAPPING: &str = "mapping.json";
+const IMAGE: &str = "config.bin";
+
+/// Writes `files`, and then removes those that are left from the last compile into `folder`.
+pub(super) fn write(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let earlier = listed_files(folder).unwrap_or_default();
+    output::write_folder(folder, files)?;
+    let written: Set<_> =
+        files.iter().flat_map(|(name, _)| folder.join(name).canonicalize()).collect();
+    for path in earlier.iter().filter(|&path| !written.contains(path)) {
+        fs::remove_file(path)
+            .with_context(|| format!("cannot remove the stale `{}`", path.display()))?;
+        // This fails, as it should, while the folder holds anything else.
+        let _ = path.parent().map(fs::remove_dir);
+    }
+    Ok(())
+}
+
+/// The real paths of the graphs' files that the manifest in `folder` names. It may have been
+/// edited, so a file counts only if it has one of Weft's names, and no link or `..` leads to it.
+fn listed_files(folder: &Path) -> Option<Set<PathBuf>> {
+    let folder = folder.canonicalize().ok()?;
+    let path = Some(folder.join(MANIFEST)).filter(|path| path.is_file())?;
+    let manifest: Value = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+    let kernels =
+        manifest["kernels"].as_array().filter(|_| manifest["format"] == MANIFEST_FORMAT)?;
+    let values = kernels.iter().filter_map(Value::as_object).flat_map(|kernel| kernel.values());
+    let is_ours = |path: &PathBuf| {
+        [DATAFLOW, MAPPING, IMAGE].iter().any(|name| path.ends_with(name))
+            && path.starts_with(&folder)
+            && path.canonicalize().is_ok_and(|real| real == *path && real.is_file())
+    };
+    Some(values.filter_map(Value::as_str).map(|name| folder.join(name)).filter(is_ours).collect())
+}
 
 /// Each file's path and contents. The manifest comes last.
 pub(super) fn files(compiled: &Compilation, kernels: &[Kernel]) -> Vec<(PathBuf, Vec<u8>)> {
@@ -40,9 +80,9 @@ pub(super) fn files(compiled: &Compilation, kernels: &[Kernel]) -> Vec<(PathBuf,
             "decisions": compiled.decisions_for(kernel),
             "actors": graph.netlist.actors.len(),
             "arguments": graph.netlist.arguments.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            "dataflow": add("dataflow.mlir", print(&lowered.ir, symbols[&graph.symbol])),
-            "mapping": add("mapping.json", graph.mapping.to_json(compiled.fabric, &graph.netlist).into_bytes()),
-            "image": add("config.bin", graph.image.clone()),
+            "dataflow": add(DATAFLOW, print(&lowered.ir, symbols[&graph.symbol])),
+            "mapping": add(MAPPING, graph.mapping.to_json(compiled.fabric, &graph.netlist).into_bytes()),
+            "image": add(IMAGE, graph.image.clone()),
         }));
     }
 
@@ -70,7 +110,7 @@ pub(super) fn files(compiled: &Compilation, kernels: &[Kernel]) -> Vec<(PathBuf,
         "dropped": dropped.collect::<Vec<_>>(),
         "kernels": entries,
     });
-    files.push(("manifest.json".into(), report::json(&manifest)));
+    files.push((MANIFEST.into(), report::json(&manifest)));
     files
 }
 

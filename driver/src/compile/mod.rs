@@ -11,7 +11,6 @@ pub(crate) use select::{Compilation, MappedGraph};
 
 use crate::{
     frontend::Inputs,
-    output,
     report::{Seconds, Stats, timed},
     run::Level,
     target,
@@ -36,7 +35,7 @@ impl Args {
         let source = timed(&mut seconds.frontend, || text.read())?;
         let kernels = target.find_kernels(&source)?;
         let compiled = timed(&mut seconds.compile, || Compilation::of(source, &target, &kernels))?;
-        output::write_folder(&self.output, &artifacts::files(&compiled, &kernels))?;
+        artifacts::write(&self.output, &artifacts::files(&compiled, &kernels))?;
 
         let mut stats = Stats::new(Level::Fabric, &target, &kernels, Some(&compiled));
         stats.seconds = seconds;

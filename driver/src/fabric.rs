@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use weftc_core::Name;
-use weftc_fabric_model::{BUILT_INS, Fabric, Grid, Topology, UnitKind};
+use weftc_fabric_model::{BUILT_INS, ExtraUnit, Fabric, Grid, Topology, UnitKind};
 
 use crate::{output, report::count};
 
@@ -72,6 +72,9 @@ pub(crate) struct New {
     /// Words in a FIFO; the buffers of units scale with it
     #[arg(long, value_name = "N")]
     fifo_depth: Option<u32>,
+    /// Add units that run one op, such as your own; can be repeated [each N defaults to 1]
+    #[arg(long = "unit", value_name = "OP[,count=N][,latency=N][,interval=N]", value_parser = extra_unit)]
+    units: Vec<ExtraUnit>,
     /// Write here [default: stdout]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -132,10 +135,25 @@ pub(crate) fn load(name: &Path) -> Result<Fabric> {
     Ok(Fabric::from_program(&program)?)
 }
 
+fn extra_unit(text: &str) -> Result<ExtraUnit> {
+    let mut words = text.split(',');
+    let mut unit = ExtraUnit::new(words.next().unwrap_or_default());
+    for word in words {
+        match word.split_once('=').map(|(key, value)| (key, value.parse())) {
+            Some(("count", Ok(count))) => unit.count = count,
+            Some(("latency", Ok(cycles))) => unit.timing.latency = cycles,
+            Some(("interval", Ok(cycles))) => unit.timing.interval = cycles,
+            _ => bail!("`{word}` is not count=N, latency=N or interval=N"),
+        }
+    }
+    Ok(unit)
+}
+
 impl New {
     fn grid(&self) -> Grid {
         let mut grid = Grid::sized(self.rows, self.columns);
         grid.fma = !self.no_fma;
+        grid.extra_units.clone_from(&self.units);
         grid.topology = match self.topology {
             Links::Mesh => Topology::Mesh,
             Links::Torus => Topology::Torus,

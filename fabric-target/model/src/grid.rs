@@ -2,10 +2,10 @@
 
 use std::{iter::repeat_n, sync::OnceLock};
 
-use weftc_core::{Diagnostic, Loc, Name, Result};
+use weftc_core::{Diagnostic, Loc, Name, OpDef, Result, eval::Scalar};
 use weftc_fabric::limits::{self, within};
 
-use crate::{Fabric, KindId, TileId, catalog};
+use crate::{Capability, Fabric, KindId, TileId, Timing, UnitKind, catalog};
 
 /// The names of the built-in Fabrics, smallest first.
 pub const BUILT_INS: [&str; 3] = ["small", "default", "large"];
@@ -45,6 +45,39 @@ pub struct Grid {
     /// Of a FIFO. A memory port's inputs have as much and its queue twice as much; the inputs of an
     /// arithmetic unit have half, and those of a slot a quarter.
     pub fifo_depth: u32,
+    pub extra_units: Vec<ExtraUnit>,
+}
+
+/// Units that run one op on every type, spread evenly with at most one in a tile.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct ExtraUnit {
+    pub op: Name,
+    pub count: u32,
+    pub timing: Timing,
+}
+
+impl ExtraUnit {
+    /// One unit, which takes one cycle.
+    pub fn new(op: &str) -> Self {
+        Self { op: op.into(), count: 1, timing: Timing { latency: 1, interval: 1 } }
+    }
+
+    fn check(&self, tiles: u32) -> Result<(), String> {
+        let Self { op, count, timing } = *self;
+        if OpDef::lookup(&op).is_none_or(|def| def.meaning.is_none()) {
+            return Err(format!("no op with a meaning is named `{op}`"));
+        }
+        within(&format!("the number of `{op}` units"), count.into(), 1..=tiles)?;
+        within(&format!("the latency of `{op}`"), timing.latency.into(), limits::CYCLES)?;
+        within(&format!("the interval of `{op}`"), timing.interval.into(), limits::CYCLES).map(drop)
+    }
+
+    fn kind(&self, depth: u32) -> UnitKind {
+        let types = vec![Scalar::WORD, Scalar::F16, Scalar::F32, Scalar::F64];
+        let capabilities = vec![Capability { ops: vec![self.op], types, timing: self.timing }];
+        UnitKind { name: Name::new(&self.op.replace('.', "_")), depth, queue: None, capabilities }
+    }
 }
 
 impl Fabric {
@@ -81,6 +114,7 @@ impl Grid {
             bit_tracks: 4,
             fifos: 2,
             fifo_depth: 16,
+            extra_units: Vec::new(),
         }
     }
 
@@ -95,7 +129,16 @@ impl Grid {
         let costly = i128::from(self.float_tiles) + i128::from(self.divide_tiles);
         within("the number of float and divide tiles together", costly, 0..=tiles)?;
         limits::banks(self.banks.into())?;
-        let most_slots = limits::UNITS_PER_TILE.end() - 1 - MOST_PORTS_PER_TILE;
+        let room = limits::UNITS_PER_TILE.end() - 1 - MOST_PORTS_PER_TILE;
+        let extra =
+            within("the number of extra kinds of unit", self.extra_units.len() as i128, 0..=room)?;
+        let most_slots = room - extra;
+        for (index, unit) in self.extra_units.iter().enumerate() {
+            unit.check(tiles)?;
+            if self.extra_units[..index].iter().any(|earlier| earlier.op == unit.op) {
+                return Err(format!("the unit for `{}` is given twice", unit.op));
+            }
+        }
         [
             ("the number of memory ports", self.ports, 0..=tiles * MOST_PORTS_PER_TILE),
             ("the number of slots", self.slots, 0..=most_slots),
@@ -114,7 +157,7 @@ impl Grid {
 
     fn lay_out(&self, name: Name) -> Fabric {
         let share = |divisor: u32| (self.fifo_depth / divisor).max(*limits::DEPTH.start());
-        let kinds = vec![
+        let mut kinds = vec![
             catalog::slot(share(4)),
             catalog::alu(share(2)),
             catalog::float(share(2), self.fma),
@@ -122,6 +165,7 @@ impl Grid {
             catalog::memory_port(self.fifo_depth, 2 * self.fifo_depth),
         ];
         let [slot, alu, float, divide, port] = [0, 1, 2, 3, 4].map(KindId);
+        kinds.extend(self.extra_units.iter().map(|unit| unit.kind(share(2))));
         let mut fabric = Fabric::start(name, self.banks, kinds);
 
         let tiles = self.rows * self.columns;
@@ -137,11 +181,18 @@ impl Grid {
         for &tile in order.iter().cycle().take(self.ports as usize) {
             ports[tile] += 1;
         }
+        let mut extras = vec![Vec::new(); tiles as usize];
+        let mut seats = order.iter().cycle();
+        for (kind, unit) in (port.0 + 1..).zip(&self.extra_units) {
+            for &tile in seats.by_ref().take(unit.count as usize) {
+                extras[tile].push(KindId(kind));
+            }
+        }
         for (tile, (arithmetic, ports)) in (0..).zip(arithmetic.into_iter().zip(ports)) {
             let units = [arithmetic].into_iter().chain(repeat_n(slot, self.slots as usize));
             fabric.add_tile(
                 Some([tile % self.columns, tile / self.columns]),
-                units.chain(repeat_n(port, ports)),
+                units.chain(repeat_n(port, ports)).chain(extras[tile as usize].iter().copied()),
                 repeat_n(self.fifo_depth, self.fifos as usize),
             );
         }

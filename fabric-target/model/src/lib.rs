@@ -14,7 +14,7 @@ pub use fabric::{
     Fabric, Fifo, FifoId, Identity, KindId, Link, LinkId, Sink, Source, Tile, TileId, Track,
     TrackId, Unit, UnitId,
 };
-pub use grid::{BUILT_INS, Grid, Topology};
+pub use grid::{BUILT_INS, ExtraUnit, Grid, Topology};
 pub use mapping::{Hop, LoopEstimate, Mapping, Route};
 pub use task::{Function, Task, one_bit_outputs, tasks};
 pub use unit::{Capability, Timing, UnitKind};

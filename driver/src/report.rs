@@ -121,7 +121,9 @@ fn choices(compiled: &Compilation) -> Vec<String> {
     let taken: Vec<_> = compiled.selected.decisions().cloned().collect();
     let beyond = |own: &[Decision], other: &[Decision]| {
         let differing = own.iter().filter(|decision| !other.contains(decision));
-        differing.map(Decision::to_string).collect::<Vec<_>>().join(" ")
+        let words = differing.map(Decision::to_string).collect::<Vec<_>>().join(" ");
+        // A generator may pass its parent on beside the children.
+        if words.is_empty() { "the unchanged candidate".to_owned() } else { words }
     };
     let lines = compiled.dropped.iter().map(|dropped| {
         let (took, left) = (beyond(&taken, &dropped.decisions), beyond(&dropped.decisions, &taken));

@@ -4,7 +4,7 @@ use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{compile, fabric, opt, run};
+use crate::{compile, fabric, opt, output, reference, run};
 
 pub(crate) const REFUSED: u8 = 1;
 pub(crate) const WRONG_USAGE: u8 = 2;
@@ -50,6 +50,10 @@ Examples:
   weftc fabric new --name wide --rows 4 --columns 12 --topology torus -o wide.mlir"
     )]
     Fabric(fabric::Command),
+    /// Print the reference for this driver's ops or passes, as Markdown
+    Reference {
+        page: reference::Page,
+    },
 }
 
 /// Reads the process's arguments. On `--help` or wrong usage, prints and gives the exit status.
@@ -70,6 +74,7 @@ impl Command {
         match self {
             Self::Run(args) => args.execute(),
             Self::Compile(args) => args.execute().map(|()| ExitCode::SUCCESS),
+            Self::Reference { page } => output::print(&page.text()).map(|()| ExitCode::SUCCESS),
             Self::Opt(args) => opt::run(&args),
             Self::Fabric(command) => command.execute().map(|()| ExitCode::SUCCESS),
         }

@@ -2,6 +2,7 @@
 //!
 //! This library is the whole `weftc` command. A binary that links further dialects or passes names
 //! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.
+//! The modules here are all that such a crate needs; `docs/extending.md` builds one.
 
 mod cli;
 mod compile;
@@ -11,6 +12,7 @@ mod function;
 mod host;
 mod opt;
 mod output;
+mod reference;
 mod render;
 mod report;
 mod run;
@@ -24,6 +26,19 @@ use {
     weftc_llvm as _, weftc_math as _, weftc_ownership as _, weftc_raise as _,
     weftc_special_math as _, weftc_structured as _, weftc_to_dataflow as _,
 };
+
+pub use {
+    weftc_analysis as analysis, weftc_core as ir, weftc_core::inventory,
+    weftc_fabric_model as fabric_model, weftc_passes as passes,
+};
+
+/// The ops that a pass may match and build.
+pub mod dialects {
+    pub use {
+        weftc_arith as arith, weftc_dataflow as dataflow, weftc_llvm as llvm, weftc_math as math,
+        weftc_structured as structured,
+    };
+}
 
 /// Cloning, verifying and interpreting recurse on nested regions. Unused stack costs no memory.
 const STACK_BYTES: usize = 512 << 20;

@@ -1,6 +1,7 @@
-//! The project's chores: `cargo xtask test` and `cargo xtask bench`.
+//! The project's chores: `cargo xtask test`, `bench` and `bless`.
 
 mod bench;
+mod bless;
 mod test;
 
 use std::{
@@ -17,11 +18,14 @@ use clap::Parser;
 enum Task {
     Test(test::Args),
     Bench(bench::Args),
+    /// Rewrites the op and pass reference in docs/ from the declarations.
+    Bless,
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(args) => test::run(&args),
+        Task::Bless => bless::run(),
         Task::Bench(args) => bench::run(&args),
     };
     result.map_or_else(

@@ -178,7 +178,7 @@ impl Job<'_> {
 }
 
 fn parse(name: Name, Part { text, line_offset }: Part, args: &Args) -> Result<Program> {
-    let program = if name.ends_with(".ll") {
+    let program = if name.to_ascii_lowercase().ends_with(".ll") {
         weftc_ll::read(name, &[&b"\n".repeat(line_offset as usize), text].concat())?
     } else {
         let options =

@@ -12,6 +12,8 @@ pub struct StepDef {
     pub description: &'static str,
     pub options: &'static [OptionDef],
     pub role: Role,
+    /// Whether it may be nested, as in `func.func(...)`.
+    pub is_local: bool,
 }
 
 /// What a step is, and how to make it from options that have passed its declaration.
@@ -27,7 +29,7 @@ inventory::collect!(StepDef);
 
 impl StepDef {
     const fn new(name: &'static str, description: &'static str, role: Role) -> Self {
-        Self { name, aliases: &[], description, options: &[], role }
+        Self { name, aliases: &[], description, options: &[], role, is_local: false }
     }
 
     pub const fn pass(
@@ -60,6 +62,11 @@ impl StepDef {
 
     pub const fn options(self, options: &'static [OptionDef]) -> Self {
         Self { options, ..self }
+    }
+
+    /// Declares that a pass treats each function by itself, and adds or removes no symbol.
+    pub const fn local(self) -> Self {
+        Self { is_local: true, ..self }
     }
 
     /// Every registered step, by name.

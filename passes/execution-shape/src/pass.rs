@@ -32,5 +32,6 @@ inventory::submit!(
         },
     )
     .aliases(&["loom-materialize-fmuladd"])
+    .local()
     .options(const { &[Shape::option("One math.fma, or arith.mulf then arith.addf").required()] })
 );

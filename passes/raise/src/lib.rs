@@ -8,7 +8,8 @@ mod loops;
 mod order;
 mod respell;
 mod structure;
-mod tidy;
+#[doc(hidden)]
+pub mod tidy;
 
 use weftc_core::{Block, Ir, Op, Program, Result, Traits, Walk};
 use weftc_llvm::{self as llvm, DataLayout};
@@ -18,11 +19,12 @@ use weftc_structured::{func, scf};
 /// The attribute in which a branch back to a loop's entry, and then the loop, keeps LLVM's hints.
 const LOOP_ANNOTATION: &str = "loop_annotation";
 
-inventory::submit!(StepDef::pass(
-    "raise",
-    "Raises branches to scf, and llvm arithmetic to arith and math",
-    |_| Box::new(raise)
-));
+inventory::submit!(
+    StepDef::pass("raise", "Raises branches to scf, and llvm arithmetic to arith and math", |_| {
+        Box::new(raise)
+    })
+    .local()
+);
 
 /// Raises every function. One whose control flow has no structured form keeps its branches.
 pub fn raise(program: &mut Program) -> Result<()> {

@@ -1,10 +1,11 @@
 //! Assembling and running a sequence of passes and generators.
 
+mod anchor;
 mod syntax;
 
 use std::{fmt, str::FromStr};
 
-use weftc_core::{Diagnostic, Loc, Program, Result};
+use weftc_core::{Diagnostic, Loc, OpDef, Program, Result};
 
 use weftc_core::verify;
 
@@ -24,6 +25,8 @@ pub struct Step {
     def: &'static StepDef,
     options: Options,
     action: Action,
+    /// The kind of top-level op that it is confined to.
+    anchor: Option<&'static OpDef>,
 }
 
 enum Action {
@@ -117,7 +120,7 @@ impl Step {
             Role::Pass(make) => Action::Pass(make(&options)),
             Role::Generator(make) | Role::Gate(make) => Action::Generator(make(&options)),
         };
-        Ok(Self { def, options, action })
+        Ok(Self { def, options, action, anchor: None })
     }
 
     pub fn def(&self) -> &'static StepDef {
@@ -205,7 +208,11 @@ impl FromStr for Pipeline {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.def.name, self.options)
+        let step = format_args!("{}{}", self.def.name, self.options);
+        match self.anchor {
+            Some(anchor) => write!(f, "{}({step})", anchor.name),
+            None => f.write_fmt(step),
+        }
     }
 }
 

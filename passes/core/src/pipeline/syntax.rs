@@ -2,14 +2,14 @@
 //!
 //! ```text
 //! list    = [entry {"," entry}]
-//! entry   = name ["{" options "}"] | "builtin.module(" list ")"
+//! entry   = name ["{" options "}"] | anchor "(" list ")"
 //! options = {key ["=" value {"," value}]}       separated by spaces or commas
 //! value   = word | "quoted, with \" and \\" | 'quoted'
 //! ```
 
 use std::borrow::Cow;
 
-use weftc_core::{Diagnostic, Loc, Result};
+use weftc_core::{Diagnostic, Loc, OpDef, Result, Traits};
 
 use super::Step;
 use crate::{Options, StepDef};
@@ -29,7 +29,7 @@ fn ends_word(c: char) -> bool {
 pub(super) fn parse_pipeline(text: &str) -> Result<Vec<Step>> {
     let mut cursor = Cursor { text, rest: text };
     let mut steps = Vec::new();
-    let mut open_modules = 0_usize;
+    let mut anchors = Vec::new();
     let mut list_may_be_empty = true;
     loop {
         let name = cursor.word();
@@ -38,24 +38,24 @@ pub(super) fn parse_pipeline(text: &str) -> Result<Vec<Step>> {
                 return Err(cursor.expected("a pass name"));
             }
         } else if cursor.eat('(') {
-            check_anchor(name)?;
-            open_modules += 1;
+            anchors.push(anchor(name, anchors.last().copied().flatten())?);
             list_may_be_empty = true;
             continue;
         } else {
             let def = StepDef::lookup(name)?;
             let options = if cursor.eat('{') { cursor.braced(def)? } else { Options::default() };
-            steps.push(Step::with_options(def, name, options)?);
+            let step = Step::with_options(def, name, options)?;
+            steps.push(step.anchored(anchors.last().copied().flatten())?);
         }
-        while open_modules > 0 && cursor.eat(')') {
-            open_modules -= 1;
+        while !anchors.is_empty() && cursor.eat(')') {
+            anchors.pop();
         }
         if !cursor.eat(',') {
             break;
         }
         list_may_be_empty = false;
     }
-    match open_modules {
+    match anchors.len() {
         0 if cursor.rest.is_empty() => Ok(steps),
         0 => Err(cursor.expected("`,`")),
         _ => Err(cursor.expected("`,` or `)`")),
@@ -68,12 +68,18 @@ pub(super) fn parse_options(def: &StepDef, text: &str) -> Result<Options> {
     if cursor.rest.trim().is_empty() { Ok(options) } else { Err(cursor.expected("an option")) }
 }
 
-fn check_anchor(name: &str) -> Result<()> {
-    if matches!(name, "builtin.module" | "any") {
-        return Ok(());
+/// The kind of op that `name(...)` confines its steps to; `None` for the whole program.
+fn anchor(name: &str, outer: Option<&'static OpDef>) -> Result<Option<&'static OpDef>> {
+    if matches!(name, "builtin.module" | "any") && outer.is_none() {
+        return Ok(None);
     }
-    Err(Diagnostic::error(Loc::Unknown, format!("cannot run passes on `{name}` alone"))
-        .with_help("every pass runs on the whole program; list it in `builtin.module(...)`"))
+    let message = match (OpDef::lookup(name).filter(|def| def.has(Traits::ISOLATED)), outer) {
+        (Some(def), None) => return Ok(Some(def)),
+        (_, Some(outer)) => format!("cannot nest `{name}` in `{}`", outer.name),
+        (None, None) => format!("cannot run passes on `{name}` alone"),
+    };
+    Err(Diagnostic::error(Loc::Unknown, message)
+        .with_help("nest passes in `builtin.module`, and then in `func.func` or `llvm.func`"))
 }
 
 #[derive(Clone, Copy)]

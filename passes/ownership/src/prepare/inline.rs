@@ -1,8 +1,8 @@
 //! Inlines the direct calls in a region. Any other call stays, to be modelled or refused.
 
 use weftc_core::{
-    Attr, Builder, CompositeLoc, Diagnostic, Ir, Loc, Name, Op, Position, Result, Traits, Type,
-    Value, ValueMap, Values,
+    Attr, Builder, Diagnostic, Ir, Name, Op, Position, Result, Traits, Type, Value, ValueMap,
+    Values,
 };
 use weftc_llvm::{self as llvm, Callee};
 use weftc_raise::emit::{Emit, inline_block};
@@ -133,13 +133,7 @@ impl Inliner<'_> {
         let all: Vec<Op> =
             copies.iter().flat_map(|&op| [op].into_iter().chain(op.descendants(ir))).collect();
         for &copy in &all {
-            copy.set_loc(
-                ir,
-                Loc::composite(CompositeLoc::CallSite { callee: copy.loc(ir), caller }),
-            );
-            // Scopes speak of one run of the callee, and now there may be many.
-            copy.remove_attr(ir, "alias_scopes");
-            copy.remove_attr(ir, "noalias_scopes");
+            weftc_simplify::mark_inlined(ir, copy, caller);
         }
         // A frame ends with its call, so one copy serves a call in a loop.
         for copy in copies {

@@ -5,17 +5,21 @@ use weftc_structured::scf;
 
 use crate::emit::{body, terminator};
 
-pub(super) fn remove_dead(ir: &mut Ir, block: Block) {
+/// Cleans a block, whose values have no use outside it, and all that is nested in it.
+pub fn remove_dead(ir: &mut Ir, block: Block) {
     let mut live = Liveness::default();
     live.seed(ir, block);
     while let Some(value) = live.unvisited.pop() {
         live.visit(ir, value);
     }
-    live.sweep(ir, block);
+    // Every dead use goes before any definition, so the order of blocks does not matter.
+    let mut dead = Dead::default();
+    live.sweep(ir, block, &mut dead);
+    dead.erase(ir);
 }
 
 /// Whether an op may go when nothing uses its results.
-pub(crate) fn is_removable(ir: &Ir, op: Op) -> bool {
+pub fn is_removable(ir: &Ir, op: Op) -> bool {
     let def = op.def(ir);
     let is_silent = match def.effect {
         Effect::Pure | Effect::MayTrap | Effect::Allocate => true,
@@ -99,8 +103,13 @@ impl Liveness {
     /// Keeps each op that has an effect. An `scf.while` has one: it may never end.
     fn seed(&mut self, ir: &Ir, block: Block) {
         let in_flow = block.parent_op(ir).is_some_and(|op| Flow::of(ir, op).is_some());
+        // In a graph, an op may matter just by taking its operands.
+        let in_graph = block.parent_op(ir).is_some_and(|op| {
+            op.def(ir).traits.intersects(Traits::GRAPH_REGIONS | Traits::UNREGISTERED)
+        });
         for op in block.ops(ir) {
             let is_kept = match Flow::of(ir, op) {
+                _ if in_graph => true,
                 Some(flow) => flow == Flow::While,
                 None if in_flow && op.def(ir).has(Traits::TERMINATOR) => false,
                 None => !is_removable(ir, op),
@@ -152,22 +161,27 @@ impl Liveness {
         }
     }
 
-    /// Goes backwards, so that the users of a dead value are gone before it is.
-    fn sweep(&self, ir: &mut Ir, block: Block) {
-        for op in block.op_list(ir).into_iter().rev() {
-            if op.def(ir).has(Traits::TERMINATOR) {
+    /// Cuts every dead use, and lists the dead definitions.
+    fn sweep(&self, ir: &mut Ir, block: Block, dead: &mut Dead) {
+        for op in block.op_list(ir) {
+            if !self.ops.contains(&op) && !op.def(ir).has(Traits::TERMINATOR) {
+                for user in op.descendants(ir).into_iter().chain([op]) {
+                    user.set_operands(ir, &[]);
+                }
+                dead.ops.push(op);
                 continue;
             }
-            if !self.ops.contains(&op) {
-                op.erase(ir);
-            } else if let Some(flow) = Flow::of(ir, op) {
-                self.narrow(ir, op, flow);
+            if let Some(flow) = Flow::of(ir, op) {
+                self.narrow(ir, op, flow, dead);
+            }
+            for inner in blocks(ir, op) {
+                self.sweep(ir, inner, dead);
             }
         }
     }
 
-    /// Removes the dead channels of a live op, and the dead ops in it.
-    fn narrow(&self, ir: &mut Ir, op: Op, flow: Flow) {
+    /// Cuts the dead channels of a live op.
+    fn narrow(&self, ir: &mut Ir, op: Op, flow: Flow, dead: &mut Dead) {
         let mut channels: Vec<_> =
             (0..op.result_count(ir)).map(|index| flow.result(ir, op, index)).collect();
         if flow == Flow::While {
@@ -181,21 +195,35 @@ impl Liveness {
             let kept = operands.filter(|&(index, _)| !cut.contains(&(sender, index)));
             sender.set_operands(ir, &kept.map(|(_, value)| value).collect::<Values>());
         }
-        for block in blocks(ir, op) {
-            self.sweep(ir, block);
-        }
-        for receiver in channels.iter().rev().flat_map(|channel| &channel.receivers) {
+        dead.receivers.extend(channels.iter().rev().flat_map(|channel| &channel.receivers));
+        dead.choices.extend(op.cast::<scf::If>(ir));
+    }
+}
+
+#[derive(Default)]
+struct Dead {
+    ops: Vec<Op>,
+    receivers: Vec<Value>,
+    /// Live choices, whose `else` may end up empty.
+    choices: Vec<scf::If>,
+}
+
+impl Dead {
+    fn erase(self, ir: &mut Ir) {
+        self.ops.into_iter().for_each(|op| op.erase(ir));
+        for receiver in self.receivers {
             match receiver.definition(ir) {
                 Definition::Result(op, index) => op.remove_result(ir, index),
                 Definition::Argument(block, index) => block.remove_argument(ir, index),
             }
         }
-        if op.is::<scf::If>(ir)
-            && op.result_count(ir) == 0
-            && let Some(arm) = op.region(ir, 1).entry(ir)
-            && arm.first_op(ir) == arm.last_op(ir)
-        {
-            Block::erase_all(ir, &[arm]);
+        for op in self.choices {
+            if op.result_count(ir) == 0
+                && let Some(arm) = op.else_block(ir)
+                && arm.first_op(ir) == arm.last_op(ir)
+            {
+                Block::erase_all(ir, &[arm]);
+            }
         }
     }
 }

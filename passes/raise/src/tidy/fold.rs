@@ -19,25 +19,30 @@ pub(super) fn fold_block(ir: &mut Ir, block: Block) -> bool {
                 changed |= region.entry(ir).is_some_and(|inner| fold_block(ir, inner));
             }
         }
-        changed |= if op.is::<scf::If>(ir) {
-            fold_if(ir, op)
-        } else if op.is::<scf::For>(ir) {
-            let carried = body(ir, op, 0).arguments(ir);
-            let (initial, next) = (op.operands(ir), yielded(ir, body(ir, op, 0)));
-            fold_carried(ir, &[&carried[1..], &op.results(ir)], &initial[3..], &next)
-        } else if let Some(repeat) = DoWhile::of(ir, op) {
-            fold_while(ir, &repeat)
-        } else if op.is::<arith::Select>(ir) && op.operand(ir, 0).ty(ir) == Type::bool() {
-            let [condition, on_true, on_false] = [0, 1, 2].map(|index| op.operand(ir, index));
-            let result = op.result(ir, 0);
-            result.is_used(ir)
-                && choose(&mut Builder::before(ir, op), condition, [on_true, on_false])
-                    .is_some_and(|value| replace(ir, result, value))
-        } else {
-            fold_not(ir, op)
-        };
+        changed |= fold_op(ir, op);
     }
     changed
+}
+
+/// Folds one `scf` op, select or negation, and says whether anything changed.
+pub fn fold_op(ir: &mut Ir, op: Op) -> bool {
+    if op.is::<scf::If>(ir) {
+        fold_if(ir, op)
+    } else if op.is::<scf::For>(ir) {
+        let carried = body(ir, op, 0).arguments(ir);
+        let (initial, next) = (op.operands(ir), yielded(ir, body(ir, op, 0)));
+        fold_carried(ir, &[&carried[1..], &op.results(ir)], &initial[3..], &next)
+    } else if let Some(repeat) = DoWhile::of(ir, op) {
+        fold_while(ir, &repeat)
+    } else if op.is::<arith::Select>(ir) && op.operand(ir, 0).ty(ir) == Type::bool() {
+        let [condition, on_true, on_false] = [0, 1, 2].map(|index| op.operand(ir, index));
+        let result = op.result(ir, 0);
+        result.is_used(ir)
+            && choose(&mut Builder::before(ir, op), condition, [on_true, on_false])
+                .is_some_and(|value| replace(ir, result, value))
+    } else {
+        fold_not(ir, op)
+    }
 }
 
 fn replace(ir: &mut Ir, old: Value, new: Value) -> bool {

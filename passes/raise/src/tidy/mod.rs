@@ -5,7 +5,8 @@ mod fold;
 
 use weftc_core::{Block, Ir};
 
-pub(crate) use dead::is_removable;
+pub use dead::{is_removable, remove_dead};
+pub use fold::fold_op;
 
 /// Each round is linear, and settles all but what a loop feeds back to itself.
 const MAX_ROUNDS: usize = 8;

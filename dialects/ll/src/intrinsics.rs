@@ -25,6 +25,10 @@ impl Intrinsic {
     fn describe(def: &'static OpDef) -> Option<Self> {
         use Overload::{Argument, Result, ResultField};
         let own = def.name.strip_prefix("llvm.intr.")?;
+        // Their modes are metadata arguments, which the table below cannot describe.
+        if own.starts_with("experimental.constrained.") {
+            return None;
+        }
         let name = match own {
             "vastart" => "va_start",
             "vaend" => "va_end",
@@ -39,6 +43,10 @@ impl Intrinsic {
             }
             "lround" | "llround" | "lrint" | "llrint" | "scmp" | "ucmp" | "masked.load"
             | "masked.gather" => &[Result, Argument(0)],
+            "vector.extract" | "get.active.lane.mask" => &[Result, Argument(0)],
+            "vector.insert" => &[Result, Argument(1)],
+            "annotation" | "ptr.annotation" | "var.annotation" => &[Argument(0), Argument(1)],
+            "masked.expandload" | "vector.interleave2" | "vscale" | "stepvector" => &[Result],
             "frexp" => &[ResultField(0), ResultField(1)],
             "lifetime.start" | "lifetime.end" | "invariant.start" | "vector.reduce.fadd"
             | "vector.reduce.fmul" => &[Argument(1)],
@@ -66,6 +74,8 @@ impl Intrinsic {
             "expect.with.probability" => &[(2, "prob")],
             "invariant.start" => &[(0, "size")],
             "invariant.end" => &[(1, "size")],
+            "vector.insert" => &[(2, "pos")],
+            "vector.extract" => &[(1, "pos")],
             "ubsantrap" => &[(0, "failureKind")],
             "masked.load" | "masked.gather" => &[(1, "alignment")],
             "masked.store" | "masked.scatter" => &[(2, "alignment")],

@@ -196,38 +196,23 @@ op! {
         syntax: syntax::value::SANITIZER_TRAP,
     }
 
-    /// Reads the lanes that `mask` selects.
-    pub MaskedLoad = "llvm.intr.masked.load" {
-        operands { data: One(PTR), mask: One(BOOLS), pass_thru: Optional(VECTOR) }
-        results { res: One(VECTOR) }
-        attrs { alignment = "alignment": One(I32_ATTR), nontemporal = "nontemporal": Optional(UNIT_ATTR) }
-        effect: Effect::Read,
-        syntax: Format("$data `,` $mask (`,` $pass_thru^)? attr-dict `:` functional-type(operands, results)"),
+    /// `integer`, with a text and a source place for tools.
+    pub Annotation = "llvm.intr.annotation" {
+        operands { integer: One(INT), annotation: One(PTR), file_name: One(PTR), line: One(INT) }
+        results { res: One(INT) }
+        type_rules: &[TypeRule::same("res", "integer")],
     }
 
-    /// Writes the lanes that `mask` selects.
-    pub MaskedStore = "llvm.intr.masked.store" {
-        operands { value: One(VECTOR), data: One(PTR), mask: One(BOOLS) }
-        attrs { alignment = "alignment": One(I32_ATTR) }
-        effect: Effect::Write,
-        syntax: Format("$value `,` $data `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($data)"),
+    /// `ptr`, with a text and a source place for tools.
+    pub PtrAnnotation = "llvm.intr.ptr.annotation" {
+        operands { ptr: One(PTR), annotation: One(PTR), file_name: One(PTR), line: One(INT), arguments: One(PTR) }
+        results { res: One(PTR) }
+        type_rules: &[TypeRule::same("res", "ptr")],
     }
 
-    /// Reads each lane that `mask` selects from its own address.
-    pub MaskedGather = "llvm.intr.masked.gather" {
-        operands { ptrs: One(PTRS), mask: One(BOOLS), pass_thru: Optional(VECTOR) }
-        results { res: One(VECTOR) }
-        attrs { alignment = "alignment": One(I32_ATTR) }
-        effect: Effect::Read,
-        syntax: Format("$ptrs `,` $mask (`,` $pass_thru^)? attr-dict `:` functional-type(operands, results)"),
-    }
-
-    /// Writes each lane that `mask` selects to its own address.
-    pub MaskedScatter = "llvm.intr.masked.scatter" {
-        operands { value: One(VECTOR), ptrs: One(PTRS), mask: One(BOOLS) }
-        attrs { alignment = "alignment": One(I32_ATTR) }
-        effect: Effect::Write,
-        syntax: Format("$value `,` $ptrs `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($ptrs)"),
+    /// Gives a local variable a text and a source place for tools.
+    pub VarAnnotation = "llvm.intr.var.annotation" {
+        operands { val: One(PTR), annotation: One(PTR), file_name: One(PTR), line: One(INT), arguments: One(PTR) }
     }
 }
 
@@ -242,6 +227,7 @@ pub fn is_annotation(ir: &Ir, op: Op) -> bool {
         DbgDeclare::DEF,
         DbgValue::DEF,
         DbgLabel::DEF,
+        VarAnnotation::DEF,
     ]
     .contains(&op.def(ir))
 }

@@ -5,24 +5,28 @@ mod arithmetic;
 mod call;
 mod cast;
 mod constant;
+mod constrained;
 mod control;
 mod function;
 mod global;
 mod intrinsic;
 mod math;
 mod memory;
+mod vector;
 
 pub use aggregate::*;
 pub use arithmetic::*;
 pub use call::*;
 pub use cast::*;
 pub use constant::*;
+pub use constrained::*;
 pub use control::*;
 pub use function::*;
 pub use global::*;
 pub use intrinsic::*;
 pub use math::*;
 pub use memory::*;
+pub use vector::*;
 
 use weftc_core::{Attr, Ir, Map, Name, Op, Result, Type, fail};
 

@@ -1,8 +1,10 @@
 //! Buffers with a shape.
 
 mod layout;
+mod transfer;
 mod view;
 
+pub use transfer::*;
 pub use view::*;
 use weftc_core::{
     Attr, AttrKind, Effect, Ir, Map, Name, Op, OpView, Result, Type, TypeKind,

@@ -232,3 +232,27 @@ func.func @f(%m: memref<4x4xf32>) {
   %0:2 = memref.extract_strided_metadata %m : memref<4x4xf32> -> memref<f32>, index
   return
 }
+
+// -----
+
+func.func @f(%a: memref<2x4xf32>) {
+  // expected-error @below {{does not give}}
+  %0 = memref.transpose %a (i, j) -> (j, i) : memref<2x4xf32> to memref<4x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32>, %i: index) {
+  // expected-error @below {{needs a locality from 0 to 3}}
+  memref.prefetch %a[%i], read, locality<4>, data : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32>, %i: index) {
+  // expected-error @below {{both stride operands or neither}}
+  memref.dma_start %a[%i], %a[%i], %i, %a[%i], %i : memref<4xf32>, memref<4xf32>, memref<4xf32>
+  return
+}

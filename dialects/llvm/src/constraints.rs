@@ -101,10 +101,37 @@ pub(crate) const FAST_MATH: AttrConstraint =
         .or_default(|| fast_math_attr(&[]));
 pub(crate) const OVERFLOW: AttrConstraint =
     AttrConstraint::new("overflow flags", |attr| matches!(attr.as_int(), Some(0..4)))
-        .or_default(no_flags);
+        .or_default(no_flags)
+        .upgraded_by(upgrade_overflow);
 pub(crate) const NO_WRAP: AttrConstraint =
     AttrConstraint::new("no-wrap flags", |attr| matches!(attr.as_int(), Some(0..8)))
-        .or_default(no_flags);
+        .or_default(no_flags)
+        .upgraded_by(upgrade_inbounds);
+
+/// The flags were once the attribute `#llvm.overflow<...>`.
+fn upgrade_overflow(attrs: &mut [weftc_core::NamedAttr]) {
+    const SPELLINGS: [(&[&str], i128); 5] =
+        [(&["none"], 0), (&["nsw"], 1), (&["nuw"], 2), (&["nsw", "nuw"], 3), (&["nuw", "nsw"], 3)];
+    for (key, value) in attrs.iter_mut().filter(|(_, value)| is_named(*value, "llvm.overflow")) {
+        let spells = |words: &[&'static str]| {
+            Attr::keywords("llvm.overflow", words.iter().copied()) == *value
+        };
+        if &**key == "overflowFlags"
+            && let Some(&(_, bits)) = SPELLINGS.iter().find(|(words, _)| spells(words))
+        {
+            *value = Attr::int(bits, Type::int(32));
+        }
+    }
+}
+
+/// The only flag was once the unit attribute `inbounds`.
+fn upgrade_inbounds(attrs: &mut [weftc_core::NamedAttr]) {
+    for attr in
+        attrs.iter_mut().filter(|(key, value)| &**key == "inbounds" && *value == Attr::unit())
+    {
+        *attr = ("noWrapFlags".into(), Attr::int(3, Type::int(32)));
+    }
+}
 
 fn no_flags() -> Attr {
     Attr::int(0, Type::int(32))

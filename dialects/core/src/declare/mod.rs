@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use view::{Accessor, OpView, arity};
 
 use crate::{
-    Attr, Ir, Map, Name, Op, Result, Type, Values,
+    Attr, Ir, Map, Name, NamedAttr, Op, Result, Type, Values,
     eval::Meaning,
     text::{OpParser, OpPrinter, OpState},
 };
@@ -313,6 +313,8 @@ pub struct AttrConstraint {
     pub spelling: Spelling,
     /// What an absent attribute means. Custom forms omit an attribute that equals it.
     pub default: Option<fn() -> Attr>,
+    /// Rewrites an older spelling among the attributes of an op in generic form.
+    pub upgrade: Option<fn(&mut [NamedAttr])>,
 }
 
 /// How a format writes an attribute.
@@ -341,7 +343,7 @@ pub enum Spelling {
 
 impl AttrConstraint {
     pub const fn new(summary: &'static str, accepts: fn(Attr) -> bool) -> Self {
-        Self { summary, accepts, spelling: Spelling::Full, default: None }
+        Self { summary, accepts, spelling: Spelling::Full, default: None, upgrade: None }
     }
 
     pub const fn spelled(self, spelling: Spelling) -> Self {
@@ -350,5 +352,9 @@ impl AttrConstraint {
 
     pub const fn or_default(self, default: fn() -> Attr) -> Self {
         Self { default: Some(default), ..self }
+    }
+
+    pub const fn upgraded_by(self, upgrade: fn(&mut [NamedAttr])) -> Self {
+        Self { upgrade: Some(upgrade), ..self }
     }
 }

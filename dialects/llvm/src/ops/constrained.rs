@@ -11,7 +11,16 @@ use crate::constraints::*;
 const ROUNDING: AttrConstraint =
     AttrConstraint::new("a rounding mode", |attr| matches!(attr.as_int(), Some(0..5 | 7))).spelled(
         Spelling::Enum {
-            words: &["towardzero", "tonearest", "upward", "downward", "tonearestaway", "", "", "dynamic"],
+            words: &[
+                "towardzero",
+                "tonearest",
+                "upward",
+                "downward",
+                "tonearestaway",
+                "",
+                "",
+                "dynamic",
+            ],
             width: 64,
         },
     );

@@ -126,6 +126,7 @@ op! {
     pub LinkerOptions = "llvm.linker_options" {
         attrs { options = "options": One(STRINGS) }
         syntax: Format("$options attr-dict"),
+        parents: &["builtin.module"],
     }
 }
 

@@ -1,7 +1,7 @@
 //! The ops that guide or order accesses: hints, atomic regions and asynchronous copies.
 
 use weftc_core::{
-    Attr, Effect, Ir, Op, OpView, Result, Type,
+    Affine, Attr, AttrKind, Effect, Ir, Op, OpView, Result, Type,
     declare::{Syntax, TypeRule, constraints::*},
     expect_types, fail, op,
     text::{OpParser, OpPrinter, OpState},
@@ -38,6 +38,9 @@ op! {
         results { result: One(RANKED) }
         attrs { permutation = "permutation": One(ANY_ATTR) }
         effect: Effect::Pure,
+        syntax: Syntax::Custom { parse: parse_transpose, print: print_transpose },
+        verify: verify_transpose,
+        result_name: |_, _, _| Some("transpose".into()),
     }
 
     /// Replaces one element atomically by what its region computes from it.
@@ -58,6 +61,14 @@ op! {
         effect: Effect::Pure,
         syntax: Syntax::Format("$value attr-dict `:` type($value)"),
         parents: &["memref.generic_atomic_rmw"],
+    }
+
+    /// Starts a copy. The operands are the source and the target with their indices, the number of
+    /// elements, the tag with its indices, and perhaps a stride and the elements in each stride.
+    pub DmaStart = "memref.dma_start" {
+        operands { arguments: Many(ANY) }
+        syntax: Syntax::Custom { parse: parse_start, print: print_start },
+        verify: verify_start,
     }
 
     /// Waits for the copy that a tag stands for.
@@ -121,6 +132,114 @@ fn verify_distinct(op: Op, ir: &Ir) -> Result<()> {
         fail!(op.loc(ir), "`memref.distinct_objects` needs an operand");
     }
     expect_types(ir, op, "results", &op.results(ir), &types, "its operands")
+}
+
+const TRANSPOSED_TYPES: &str = "`:` type($source) `to` type($result)";
+
+fn parse_transpose<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    p.format(op, "$source")?;
+    let names = p.list("(", ")", |p| p.word())?;
+    p.expect("->")?;
+    let exprs = p.list("(", ")", |p| Ok(format!("d{}", p.one_of(&names)?)))?;
+    let map = Affine { dims: names.len(), symbols: 0, exprs };
+    op.attr("permutation", Attr::new(AttrKind::AffineMap(map)));
+    p.attr_dict(op)?;
+    p.format(op, TRANSPOSED_TYPES)
+}
+
+/// For each dimension of the result, the dimension of the source. `None` if it is no permutation.
+fn permutation(op: Op, ir: &Ir) -> Option<Vec<usize>> {
+    let AttrKind::AffineMap(map) = Transpose::wrap(op).permutation(ir).kind() else { return None };
+    let order = map.exprs.iter().map(|expr| expr.strip_prefix('d')?.parse().ok());
+    let order: Vec<usize> = order.collect::<Option<_>>()?;
+    (order.len() == map.dims && (0..map.dims).all(|dim| order.contains(&dim))).then_some(order)
+}
+
+fn print_transpose(p: &mut OpPrinter, op: Op) {
+    let order = permutation(op, p.ir).unwrap_or_default();
+    let names =
+        |dims: Vec<usize>| dims.iter().map(|dim| format!("d{dim}")).collect::<Vec<_>>().join(", ");
+    let map = format!(" ({}) -> ({})", names((0..order.len()).collect()), names(order));
+    p.format(op, "$source").str(&map).attr_dict(op, &["permutation"]).format(op, TRANSPOSED_TYPES);
+}
+
+fn verify_transpose(op: Op, ir: &Ir) -> Result<()> {
+    let (from, to) = (op.operand(ir, 0).ty(ir), op.result(ir, 0).ty(ir));
+    let Some(order) = permutation(op, ir).filter(|order| order.len() == layout::shape(from).len())
+    else {
+        fail!(op.loc(ir), "`memref.transpose` needs a permutation of the dimensions of {from}");
+    };
+    let permuted =
+        |extents: &[layout::Extent]| order.iter().map(|&dim| extents[dim]).collect::<Vec<_>>();
+    let strides_agree = layout::strided(from)
+        .zip(layout::strided(to))
+        .is_none_or(|(from, to)| from.offset == to.offset && permuted(&from.strides) == to.strides);
+    if !(layout::hold_alike(from, to)
+        && permuted(&layout::sizes(from)) == layout::sizes(to)
+        && strides_agree)
+    {
+        fail!(op.loc(ir), "`memref.transpose` of {from} does not give {to}");
+    }
+    Ok(())
+}
+
+fn parse_start<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    let mut buffers = Vec::new();
+    loop {
+        op.operands("arguments", [p.operand()?]);
+        if p.peek("[") {
+            buffers.push(op.operand_count("arguments") - 1);
+            op.operands("arguments", p.list("[", "]", |p| p.operand())?);
+        }
+        if !p.eat(",") {
+            break;
+        }
+    }
+    p.attr_dict(op)?;
+    p.expect(":")?;
+    let buffer_types = p.types()?;
+    if buffer_types.len() != buffers.len() {
+        fail!(op.loc(), "`memref.dma_start` needs one type for each memref");
+    }
+    let mut types = vec![Type::index(); op.operand_count("arguments")];
+    for (position, ty) in buffers.into_iter().zip(buffer_types) {
+        types[position] = ty;
+    }
+    op.types("arguments", types);
+    Ok(())
+}
+
+fn print_start(p: &mut OpPrinter, op: Op) {
+    let (operands, mut buffers) = (op.operands(p.ir), Vec::new());
+    let mut rest = &operands[..];
+    while let Some((&first, others)) = rest.split_first() {
+        p.str(if buffers.is_empty() { " " } else { ", " }).value(first);
+        rest = others;
+        if let Some(shape) = first.ty(p.ir).memref_shape() {
+            let indices;
+            (indices, rest) = others.split_at(shape.len().min(others.len()));
+            p.str("[").values(indices).str("]");
+            buffers.push(first);
+        }
+    }
+    p.attr_dict(op, &[]).str(" : ").types_of(&buffers);
+}
+
+fn verify_start(op: Op, ir: &Ir) -> Result<()> {
+    let types: Vec<Type> = op.operands(ir).iter().map(|operand| operand.ty(ir)).collect();
+    let mut runs = types.chunk_by(|_, next| next.is_index());
+    // How many indices follow the next memref, beyond its own.
+    let mut spare = || {
+        let run = runs.next()?;
+        (run.len() - 1).checked_sub(run[0].memref_shape()?.len())
+    };
+    if !matches!((spare(), spare(), spare(), runs.next()), (Some(0), Some(1), Some(0 | 2), None)) {
+        fail!(
+            op.loc(ir),
+            "`memref.dma_start` needs an indexed source and target, a count, an indexed tag, and both stride operands or neither"
+        );
+    }
+    Ok(())
 }
 
 fn verify_atomic_region(op: Op, ir: &Ir) -> Result<()> {

@@ -196,6 +196,9 @@ impl<'a> OpParser<'a> {
             self.default_dialects.truncate(outer_dialects);
         }
         self.attr_dict(&mut state)?;
+        for upgrade in def.attrs.iter().filter_map(|slot| slot.constraint.upgrade) {
+            upgrade(&mut state.attrs);
+        }
         self.expect(":")?;
         let (start, ty) = (self.position, self.ty()?);
         let Some((inputs, results)) =

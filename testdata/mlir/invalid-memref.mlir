@@ -256,3 +256,11 @@ func.func @f(%a: memref<4xf32>, %i: index) {
   memref.dma_start %a[%i], %a[%i], %i, %a[%i], %i : memref<4xf32>, memref<4xf32>, memref<4xf32>
   return
 }
+
+// -----
+
+func.func @f(%a: memref<4x4xf32, strided<[8, 1]>>) {
+  // expected-error @below {{each group must be contiguous}}
+  %0 = memref.collapse_shape %a [[0, 1]] : memref<4x4xf32, strided<[8, 1]>> into memref<16xf32>
+  return
+}

@@ -5,6 +5,8 @@ use weftc_core::{Attr, Effect, Ir, Op, OpView, declare::AttrConstraint, op};
 use super::{call::verify_bundles, math::family, memory::access};
 use crate::{constraints::*, meaning::*, syntax};
 
+const VARIABLE: AttrConstraint =
+    AttrConstraint::new("#llvm.di_local_variable", |attr| is_named(attr, "llvm.di_local_variable"));
 const EXPRESSION: AttrConstraint = ANY_ATTR.or_default(|| Attr::keywords("llvm.di_expression", []));
 
 macro_rules! block_access {
@@ -69,7 +71,7 @@ family! {
 family! {
     {
         operands { value: One(VALUE) }
-        attrs { var_info = "varInfo": One(ANY_ATTR), location_expr = "locationExpr": Optional(EXPRESSION) }
+        attrs { var_info = "varInfo": One(VARIABLE), location_expr = "locationExpr": Optional(EXPRESSION) }
         syntax: Format("$varInfo ($locationExpr^)? `=` $value `:` type($value) attr-dict"),
     }
     /// Tells the debugger the address of a variable.

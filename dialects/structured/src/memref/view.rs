@@ -361,7 +361,25 @@ fn dimension_groups(attr: Attr) -> Option<Vec<Vec<usize>>> {
 
 fn verify_collapse(op: Op, ir: &Ir) -> Result<()> {
     let (from, to) = alike_types(op, ir)?;
-    verify_groups(op, CollapseShape::wrap(op).groups(ir), &sizes(from), &sizes(to), ir)
+    let (groups, from_sizes) = (CollapseShape::wrap(op).groups(ir), sizes(from));
+    verify_groups(op, groups, &from_sizes, &sizes(to), ir)?;
+    let Some(source) = layout::strided(from) else { return Ok(()) };
+    let may_be_contiguous = |group: &Vec<usize>| {
+        // A dimension of size 1 may have any stride.
+        let has_unit = group.iter().any(|&dim| from_sizes[dim] == Some(1));
+        has_unit
+            || group.windows(2).all(|pair| {
+                let span = layout::product(source.strides[pair[1]], from_sizes[pair[1]]);
+                may_agree(&[source.strides[pair[0]]], &[span])
+            })
+    };
+    let groups = dimension_groups(groups).unwrap_or_default();
+    require(
+        layout::is_row_major(from) || groups.iter().all(may_be_contiguous),
+        "each group must be contiguous",
+        op,
+        ir,
+    )
 }
 
 fn verify_expand(op: Op, ir: &Ir) -> Result<()> {

@@ -28,9 +28,9 @@ pub(crate) struct Args {
     /// List the passes and generators with their options
     #[arg(long)]
     pub(super) list_passes: bool,
-    /// The language of the result
-    #[arg(long, value_enum, default_value_t)]
-    pub(super) emit: Language,
+    /// The language of the result [default: llvm for an output named *.ll, else mlir]
+    #[arg(long, value_enum)]
+    emit: Option<Language>,
     /// The Fabric that the gate checks against
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     pub(super) fabric: PathBuf,
@@ -68,10 +68,9 @@ pub(crate) struct Args {
     mlir_disable_threading: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Language {
     /// MLIR text
-    #[default]
     Mlir,
     /// LLVM IR, for a program in the llvm dialect
     Llvm,
@@ -80,6 +79,11 @@ pub(super) enum Language {
 const STEP_FLAG: &str = "step";
 
 impl Args {
+    pub(super) fn language(&self) -> Language {
+        let is_ll = self.output.extension().is_some_and(|extension| extension == "ll");
+        self.emit.unwrap_or(if is_ll { Language::Llvm } else { Language::Mlir })
+    }
+
     pub(super) fn pipeline(&self) -> Result<Pipeline> {
         let mut pipeline = Pipeline::parse(self.pass_pipeline.as_deref().unwrap_or_default())?;
         for flag in &self.steps {

@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     if has_failed {
         return Ok(ExitCode::from(REFUSED));
     }
-    let text = join(results, args.emit);
+    let text = join(results, args.language());
     if args.output == Path::new("-") {
         output::print(&text)?;
     } else {
@@ -136,7 +136,7 @@ struct Job<'a> {
 impl Job<'_> {
     /// The printed result for one part of the input, or everything that stands against it.
     fn process(&mut self, part: Part) -> Result<String, Vec<Diagnostic>> {
-        let state = self.transform(part).map_err(|error| vec![error])?;
+        let mut state = self.transform(part).map_err(|error| vec![error])?;
         if let State::Candidates(outcome) = &state {
             if outcome.candidates.is_empty() && !outcome.dropped.is_empty() {
                 return Err(outcome.dropped.iter().flat_map(explain).collect());
@@ -144,7 +144,7 @@ impl Job<'_> {
             outcome.dropped.iter().for_each(mention);
         }
         let args = self.args;
-        let printed = self.timings.measure("Output", || print(&state, args, args.emit));
+        let printed = self.timings.measure("Output", || print(&mut state, args, args.language()));
         if args.split_input_file.is_none() {
             // The process is about to end, and freeing a large program op by op is slow.
             std::mem::forget(state);
@@ -156,17 +156,17 @@ impl Job<'_> {
         let (args, name) = (self.args, self.source.name);
         let mut state = State::from(self.timings.measure("Parser", || parse(name, part, args))?);
         for step in self.pipeline.steps() {
-            let dump = |when: &str, state: &State| {
+            let dump = |when: &str, state: &mut State| {
                 let text = print(state, args, Language::Mlir)?;
                 render::eprint(&format!("// -----// IR Dump {when} {step} //----- //\n{text}\n"));
                 Ok::<_, Diagnostic>(())
             };
             if args.mlir_print_ir_before_all {
-                dump("Before", &state)?;
+                dump("Before", &mut state)?;
             }
             state = self.timings.measure(step.def().name, || step.run(state, &self.context))?;
             if args.mlir_print_ir_after_all {
-                dump("After", &state)?;
+                dump("After", &mut state)?;
             }
         }
         Ok(if args.print_identity { State::Candidates(state.into_outcome()) } else { state })
@@ -189,19 +189,24 @@ fn parse(name: Name, Part { text, line_offset }: Part, args: &Args) -> Result<Pr
     Ok(program)
 }
 
-fn print(state: &State, args: &Args, language: Language) -> Result<String> {
+/// For LLVM IR, it first lowers what is in other dialects.
+fn print(state: &mut State, args: &Args, language: Language) -> Result<String> {
     let options =
         PrintOptions { generic: args.mlir_print_op_generic, debug_info: args.mlir_print_debuginfo };
-    let text_of = |program: &Program| match language {
+    let text_of = |program: &mut Program| match language {
         Language::Mlir => Ok(weftc_core::print(&program.ir, *program.module, &options)),
-        Language::Llvm => weftc_ll::write(program),
+        Language::Llvm => {
+            weftc_to_llvm::lower(program)?;
+            weftc_core::verify(&program.ir, *program.module)?;
+            weftc_ll::write(program)
+        }
     };
     let candidates = match state {
         State::Program(program) => return text_of(program),
         State::Candidates(outcome) => &outcome.candidates,
     };
     let headed = |candidate: &Candidate| {
-        let text = text_of(&candidate.thaw())?;
+        let text = text_of(&mut candidate.thaw())?;
         if candidates.len() == 1 && !args.print_identity {
             return Ok(text);
         }

@@ -16,6 +16,9 @@ use weftc_llvm::{self as llvm, DataLayout};
 use weftc_passes::StepDef;
 use weftc_structured::{func, scf};
 
+#[doc(hidden)]
+pub use respell::llvm_spelling;
+
 /// The attribute in which a branch back to a loop's entry, and then the loop, keeps LLVM's hints.
 const LOOP_ANNOTATION: &str = "loop_annotation";
 

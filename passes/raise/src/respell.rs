@@ -39,6 +39,13 @@ static SPELLINGS: LazyLock<Map<&OpDef, &OpDef>> = LazyLock::new(|| {
     })
 });
 
+/// The `llvm` op that restates an op of `arith` or `math`. Of several, it is the first in the table.
+pub fn llvm_spelling(def: &OpDef) -> Option<&'static OpDef> {
+    static INVERSE: LazyLock<Map<&OpDef, &OpDef>> =
+        LazyLock::new(|| SPELLINGS.iter().rev().map(|(&from, &to)| (to, from)).collect());
+    INVERSE.get(def).copied()
+}
+
 /// Respells the ops inside `scope`, but not those of a function that is nested in it.
 pub(crate) fn respell(ir: &mut Ir, scope: Op) {
     let function =

@@ -1,0 +1,84 @@
+//! Lowers a program to the `llvm` dialect. It makes no choice: every rounding stays as decided.
+//!
+//! Regions become branches first. Then each value takes its LLVM type in place, and each op is
+//! replaced by itself, knowing the types that it had.
+
+mod arithmetic;
+mod branches;
+mod emit;
+mod expansions;
+mod functions;
+mod memrefs;
+mod nests;
+mod runtime;
+mod types;
+
+use weftc_core::{Builder, Diagnostic, Ir, Op, Program, Result, Type, Values};
+use weftc_llvm::DataLayout;
+use weftc_passes::StepDef;
+
+use runtime::Runtime;
+
+inventory::submit!(
+    StepDef::pass("to-llvm", "Lowers everything to the llvm dialect", |_| Box::new(lower))
+        .aliases(&["convert-to-llvm"])
+);
+
+/// Lowers every op that is not yet in the `llvm` dialect. After an error the program is not valid.
+pub fn lower(program: &mut Program) -> Result<()> {
+    let foreign = foreign_ops(program);
+    if foreign.is_empty() {
+        return Ok(());
+    }
+    for &op in &foreign {
+        types::check(&program.ir, op)?;
+    }
+    for op in foreign.into_iter().rev() {
+        nests::simplify(&mut program.ir, op);
+    }
+    // Going backwards, a block that is split gives away only the ops up to the last split.
+    for op in foreign_ops(program).into_iter().rev() {
+        branches::flatten(&mut program.ir, op);
+    }
+
+    let sources: Vec<_> =
+        foreign_ops(program).into_iter().map(|op| Source::of(&program.ir, op)).collect();
+    types::retype(program)?;
+    let (layout, mut runtime) = (DataLayout::of(program)?, Runtime::of(program));
+    for source in sources {
+        let b = &mut Builder::before(&mut program.ir, source.op);
+        let results = match source.op.def(b.ir).dialect() {
+            "arith" | "math" => arithmetic::lower(b, source.op, &mut runtime),
+            "func" => functions::lower(b, &source),
+            "memref" => memrefs::lower(b, &source, &layout, &mut runtime),
+            _ => branches::lower(b, source.op, &mut runtime),
+        };
+        let results = results.ok_or_else(|| refusal(b.ir, source.op, ""))?;
+        source.op.replace_with(b.ir, &results);
+    }
+    Ok(())
+}
+
+fn foreign_ops(program: &Program) -> Vec<Op> {
+    let mut ops = program.module.descendants(&program.ir);
+    ops.retain(|&op| op != *program.module && op.def(&program.ir).dialect() != "llvm");
+    ops
+}
+
+/// An op, with the types that it had before they were lowered.
+struct Source {
+    op: Op,
+    operands: Vec<Type>,
+    results: Vec<Type>,
+}
+
+impl Source {
+    fn of(ir: &Ir, op: Op) -> Self {
+        let types = |values: Values| values.iter().map(|value| value.ty(ir)).collect();
+        Self { op, operands: types(op.operands(ir)), results: types(op.results(ir)) }
+    }
+}
+
+fn refusal(ir: &Ir, op: Op, cause: &str) -> Diagnostic {
+    Diagnostic::error(op.loc(ir), format!("cannot lower `{}` to LLVM{cause}", op.def(ir).name))
+}

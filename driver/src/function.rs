@@ -1,7 +1,7 @@
 //! What the driver needs to know of a function, in whichever dialect.
 
 use weftc_core::{Block, Ir, Loc, Name, Op, Program, Set, Traits, Type, Value};
-use weftc_llvm::{Func, Gep, Load, Store};
+use weftc_llvm::{Gep, Load, Store};
 
 /// A function with a body.
 #[derive(Clone, Copy)]
@@ -19,10 +19,6 @@ impl Function {
     /// The function whose symbol [`crate::target::find_function`] gave.
     pub(crate) fn named(program: &Program, symbol: Name) -> Self {
         Self::defined_by(&program.ir, program.symbols()[&symbol]).expect("it has been looked up")
-    }
-
-    pub(crate) fn is_llvm(self, ir: &Ir) -> bool {
-        self.op.is::<Func>(ir)
     }
 
     pub(crate) fn loc(self, ir: &Ir) -> Loc {

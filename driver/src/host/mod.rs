@@ -39,12 +39,12 @@ impl HostProgram {
     ) -> Result<Self> {
         let main = program.symbols().into_iter().find(|(symbol, _)| &**symbol == "main");
         ensure!(
-            main.is_some_and(|(_, op)| Function::defined_by(&program.ir, op)
-                .is_some_and(|it| it.is_llvm(&program.ir))),
+            main.is_some_and(|(_, op)| Function::defined_by(&program.ir, op).is_some()),
             "the input has no `main` that can run natively\n\
              help: call one function with `--entry NAME --arg ...`"
         );
         let frames = stub::replace_kernels(&mut program, kernels)?;
+        stub::give_main_a_status(&mut program);
         stub::resolve_multiply_adds(&mut program, shape);
         Ok(Self { executable: Executable::build(&program, libraries)?, frames })
     }

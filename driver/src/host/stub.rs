@@ -69,6 +69,10 @@ fn read(bytes: &[u8], (offset, scalar): Place) -> u64 {
 
 /// Makes a stub of each kernel, and gives their frames.
 pub(super) fn replace_kernels(program: &mut Program, kernels: &[Kernel]) -> Result<Vec<Frame>> {
+    let wanted =
+        |kernel: &Kernel| wanted_words(&program.ir, Function::named(program, kernel.symbol));
+    let wanted = kernels.iter().map(wanted).collect::<Result<Vec<_>>>()?;
+    weftc_to_llvm::lower(program)?;
     let layout = DataLayout::of(program)?;
     let symbols = program.symbols();
     // One kernel may call another, so no body goes before all have been read.
@@ -85,7 +89,42 @@ pub(super) fn replace_kernels(program: &mut Program, kernels: &[Kernel]) -> Resu
 
     let replace =
         |(index, (function, globals))| replace(&mut program.ir, function, index, globals, &layout);
-    (0..).zip(functions).map(replace).collect()
+    let mut frames = (0..).zip(functions).map(replace).collect::<Result<Vec<_>>>()?;
+    for (frame, mut wanted) in frames.iter_mut().zip(wanted.into_iter().map(Vec::into_iter)) {
+        frame.arguments.retain(|_| wanted.next().unwrap_or(true));
+    }
+    Ok(frames)
+}
+
+/// For each word of a kernel's lowered arguments, whether Weft takes it. Of a memref's descriptor
+/// it takes the aligned pointer and the sizes.
+fn wanted_words(ir: &Ir, kernel: Function) -> Result<Vec<bool>> {
+    if let Some(ty) = kernel.results(ir).into_iter().find(|ty| ty.is_memref()) {
+        fail!(kernel.loc(ir), "a kernel cannot return a value of type {ty} to the host");
+    }
+    let words = |ty: Type| match ty.memref_shape().map(<[_]>::len) {
+        Some(rank) => [vec![false, true, false], vec![true; rank], vec![false; rank]].concat(),
+        None => vec![true; weftc_interpret::scalars_of(ty).map_or(0, |scalars| scalars.len())],
+    };
+    Ok(kernel.parameters(ir).into_iter().flat_map(words).collect())
+}
+
+/// Makes a `main` that returns nothing, as is usual in MLIR, return 0.
+pub(super) fn give_main_a_status(program: &mut Program) {
+    let (main, status) = (Function::named(program, "main".into()), Type::int(32));
+    let ir = &mut program.ir;
+    if !main.results(ir).is_empty() {
+        return;
+    }
+    let ty = FunctionType::get(Some(status), &main.parameters(ir), false);
+    main.op.set_attr(ir, "function_type", Attr::ty(ty));
+    for op in main.op.descendants(ir) {
+        if op.is::<Return>(ir) {
+            let zero = Constant::build().attr("value", Attr::int(0, status)).result(status);
+            let zero = Builder::before(ir, op).value(zero);
+            op.set_operands(ir, &[zero]);
+        }
+    }
 }
 
 /// The symbols whose addresses a function takes, itself or in what it calls.

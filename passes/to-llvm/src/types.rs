@@ -58,7 +58,11 @@ fn defined_values(ir: &Ir, op: Op) -> Vec<Value> {
 pub(crate) fn check(ir: &Ir, op: Op) -> Result<()> {
     let values = op.operands(ir).into_iter().chain(defined_values(ir, op));
     let stated = ["function_type", "type"].map(|key| op.attr(ir, key).and_then(Attr::as_type));
-    let mut types = values.map(|value| value.ty(ir)).chain(stated.into_iter().flatten());
+    let stated = stated.into_iter().flatten().flat_map(|ty| match ty.signature() {
+        Some((inputs, results)) => [inputs, results].concat(),
+        None => vec![ty],
+    });
+    let mut types = values.map(|value| value.ty(ir)).chain(stated);
     match types.find(|&ty| convert(ty).is_none()) {
         Some(ty) => Err(refusal(ir, op, &format!(": the type {ty} is not covered"))),
         None => Ok(()),

@@ -4,12 +4,9 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{
-    Bench, Figure, c_files, median,
-    usage::{Usage, measure},
-};
+use super::{Bench, Figure, c_files, median, usage::measure};
 
-const CLANG: &str = "clang-22";
+pub(super) const CLANG: &str = "clang-22";
 
 /// The flags that give the best IR for raising.
 const FRONT_END_FLAGS: &str = "-S -emit-llvm -O1 -ffp-contract=on -fno-math-errno -fno-vectorize \
@@ -31,15 +28,12 @@ pub(super) fn against_clang(bench: &Bench) -> Result<Vec<Figure>> {
                 .arg(&source)
                 .arg("-o")
                 .arg(output.with_extension(extension));
-            measure(&mut command)
+            command
         };
-        clang(FRONT_END_FLAGS, "ll")?;
+        measure(&mut clang(FRONT_END_FLAGS, "ll"))?;
         let mut weftc = bench.weftc("compile", &output.with_extension("ll"), "kernel");
         weftc.arg("-o").arg(&output);
-        // The two take turns, so that a change in the machine's load meets both.
-        let pairs = (0..bench.runs).map(|_| Ok((measure(&mut weftc)?, clang("-O2 -c", "o")?)));
-        let (ours, theirs): (Vec<_>, Vec<_>) = pairs.collect::<Result<_>>()?;
-        let (ours, theirs) = (typical(&ours), typical(&theirs));
+        let (ours, theirs) = bench.side_by_side(weftc, clang("-O2 -c", "o"))?;
         let ratio = ours.milliseconds / theirs.milliseconds;
         println!(
             "{name:<18} {:>9.1} {:>9.1} {ratio:>6.2} {:>10.1} {:>10.1}",
@@ -54,11 +48,4 @@ pub(super) fn against_clang(bench: &Bench) -> Result<Vec<Figure>> {
         Figure::worst(time, &times, 10.0),
         Figure::worst("Compile peak memory over clang -O2's", &memories, 1.0),
     ])
-}
-
-fn typical(runs: &[Usage]) -> Usage {
-    Usage {
-        milliseconds: median(runs.iter().map(|run| run.milliseconds)),
-        mebibytes: median(runs.iter().map(|run| run.mebibytes)),
-    }
 }

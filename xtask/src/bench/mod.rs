@@ -2,6 +2,7 @@
 
 mod compile;
 mod fabric;
+mod text;
 mod usage;
 
 use std::{
@@ -14,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use tempfile::TempDir;
 
+use self::usage::{Usage, measure};
 use crate::{cargo, execute, workspace};
 
 /// Measures compile time, memory, throughput and simulator speed against their targets.
@@ -38,6 +40,8 @@ enum Suite {
     Throughput,
     /// The simulator's time per cycle on `large`, over that on `default`
     Simulator,
+    /// Reading, verifying and printing MLIR, against mlir-opt and against a tenth of the input
+    Text,
 }
 
 struct Bench {
@@ -70,10 +74,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Suite::Compile => compile::against_clang(&bench)?,
             Suite::Throughput => fabric::throughput(&bench)?,
             Suite::Simulator => fabric::simulator_cost(&bench)?,
+            Suite::Text => text::against_mlir_opt(&bench)?,
         });
     }
 
-    println!("\n{:<66} {:>8} {:>8}", "Figure, with --search off", "measured", "at most");
+    println!("\n{:<66} {:>8} {:>8}", "Figure", "measured", "at most");
     for figure @ Figure { name, value, target } in &figures {
         let verdict = if figure.is_met() { "ok" } else { "MISSED" };
         println!("{name:<66} {value:>8.3} {target:>8}  {verdict}");
@@ -89,6 +94,17 @@ impl Bench {
         let mut command = Command::new(&self.weftc);
         command.arg(subcommand).arg(file).args(["--kernel", kernel, "--search", "off"]);
         command
+    }
+
+    /// The median usage of two commands. They take turns, so that a change in load meets both.
+    fn side_by_side(&self, mut first: Command, mut second: Command) -> Result<(Usage, Usage)> {
+        let pairs = (0..self.runs).map(|_| Ok((measure(&mut first)?, measure(&mut second)?)));
+        let (first, second): (Vec<_>, Vec<_>) = pairs.collect::<Result<_>>()?;
+        let typical = |runs: &[Usage]| Usage {
+            milliseconds: median(runs.iter().map(|run| run.milliseconds)),
+            mebibytes: median(runs.iter().map(|run| run.mebibytes)),
+        };
+        Ok((typical(&first), typical(&second)))
     }
 }
 

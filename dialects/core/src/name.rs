@@ -34,7 +34,9 @@ impl Deref for Name {
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.as_str().cmp(other.as_str())
+        // Most keys differ in their first byte, and that saves a call.
+        let (a, b) = (self.as_bytes(), other.as_bytes());
+        a.first().cmp(&b.first()).then_with(|| a.cmp(b))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     hash::{Hash, Hasher},
+    sync::OnceLock,
 };
 
 use internment::Intern;
@@ -122,7 +123,9 @@ impl Type {
 
     /// A signless integer.
     pub fn int(width: u32) -> Self {
-        Self::new(TypeKind::Integer { width, signedness: Signedness::Signless })
+        static NARROW: [OnceLock<Type>; 65] = [const { OnceLock::new() }; 65];
+        let intern = || Self::new(TypeKind::Integer { width, signedness: Signedness::Signless });
+        NARROW.get(width as usize).map_or_else(intern, |known| *known.get_or_init(intern))
     }
 
     pub fn bool() -> Self {

@@ -4,7 +4,7 @@ use std::{cell::Ref, iter::successors, ops::Range};
 
 use pliron::{context::Ptr, linked_list::LinkedList, operation::Operation};
 
-use super::{Block, Ir, Position, Region, Value, Values, carrier::Payload};
+use super::{Block, Ir, Position, Region, Value, Values, carrier::Payload, value::gather};
 use crate::{
     Attr, Loc, Name, NamedAttr, OpDef, OpView,
     declare::{Arity, OPERAND_SEGMENTS, ValueGroup},
@@ -75,7 +75,8 @@ impl Op {
     }
 
     pub fn operands(self, ir: &Ir) -> Values {
-        self.stored(ir).operands().map(Value).collect()
+        let op = self.stored(ir);
+        gather(op.get_num_operands(), |index| op.get_operand(index))
     }
 
     pub fn operand(self, ir: &Ir, index: usize) -> Value {
@@ -113,11 +114,13 @@ impl Op {
     }
 
     pub fn operand_group(self, ir: &Ir, group: usize) -> Values {
-        self.operand_range(ir, group).map(|index| self.operand(ir, index)).collect()
+        let (range, op) = (self.operand_range(ir, group), self.stored(ir));
+        gather(range.len(), |index| op.get_operand(range.start + index))
     }
 
     pub fn results(self, ir: &Ir) -> Values {
-        self.stored(ir).results().map(Value).collect()
+        let op = self.stored(ir);
+        gather(op.get_num_results(), |index| op.get_result(index))
     }
 
     pub fn result(self, ir: &Ir, index: usize) -> Value {
@@ -130,7 +133,8 @@ impl Op {
 
     pub fn result_group(self, ir: &Ir, group: usize) -> Values {
         let range = group_range(self.def(ir).results, self.result_count(ir), group);
-        range.map(|index| self.result(ir, index)).collect()
+        let op = self.stored(ir);
+        gather(range.len(), |index| op.get_result(range.start + index))
     }
 
     pub fn add_result(self, ir: &mut Ir, ty: crate::Type) -> Value {

@@ -11,6 +11,19 @@ pub struct Value(pub(super) pliron::value::Value);
 
 pub type Values = SmallVec<[Value; 4]>;
 
+/// Far quicker than `collect` for the few values that most ops have.
+#[inline]
+pub(super) fn gather(count: usize, value: impl Fn(usize) -> pliron::value::Value) -> Values {
+    match count {
+        0 => Values::new(),
+        1..=4 => {
+            let padded = std::array::from_fn(|index| Value(value(index.min(count - 1))));
+            Values::from_buf_and_len(padded, count)
+        }
+        _ => Values::from_vec((0..count).map(|index| Value(value(index))).collect()),
+    }
+}
+
 /// Where a value comes from, with its index there.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Definition {

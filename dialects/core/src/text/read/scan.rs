@@ -14,6 +14,8 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// Reads types, attributes and their tokens. Between calls it rests at the start of a token.
 pub struct Parser<'a> {
     pub(super) text: &'a [u8],
+    /// The text if all of it is UTF-8, so that each word needs no check; otherwise empty.
+    valid: &'a str,
     pub(super) position: usize,
     pub(super) options: ParseOptions,
     file: Name,
@@ -38,8 +40,10 @@ struct LineCursor {
 
 impl<'a> Parser<'a> {
     pub(super) fn new(file: Name, text: &'a [u8], options: ParseOptions) -> Self {
+        let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         let mut parser = Self {
-            text: text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text),
+            text,
+            valid: str::from_utf8(text).unwrap_or_default(),
             position: 0,
             options,
             file,
@@ -296,7 +300,9 @@ impl<'a> Parser<'a> {
     pub(super) fn run(&self, offset: usize, belongs: impl Fn(u8) -> bool) -> &'a str {
         let rest = self.rest().get(offset..).unwrap_or_default();
         let length = rest.iter().position(|&byte| !belongs(byte)).unwrap_or(rest.len());
-        str::from_utf8(&rest[..length]).unwrap_or_default()
+        let start = self.position + offset;
+        let checked = || str::from_utf8(&rest[..length]).unwrap_or_default();
+        self.valid.get(start..start + length).unwrap_or_else(checked)
     }
 
     /// The name after the `%`, `^`, `#` or `!` that comes next.

@@ -1,10 +1,10 @@
 //! The parts of an op that have been read so far.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Operand;
 use crate::{
-    Attr, Block, Diagnostic, Loc, Name, NamedAttr, OpDef, Result, Traits, Type,
+    Attr, Block, Loc, Name, NamedAttr, OpDef, Result, Traits, Type,
     declare::{Arity, Group, OPERAND_SEGMENTS},
     fail,
 };
@@ -28,13 +28,20 @@ pub struct OpState<'a> {
 /// Operands with their types, and the types of the results.
 pub(super) type Signature<'a> = (SmallVec<[(Operand<'a>, Type); 4]>, Types);
 
+/// Quicker than `smallvec![..; count]`, which clones.
+fn defaults<T: Default, const N: usize>(count: usize) -> SmallVec<[T; N]> {
+    let mut items = SmallVec::from_buf(std::array::from_fn(|_| T::default()));
+    items.resize_with(count, T::default);
+    items
+}
+
 impl<'a> OpState<'a> {
     pub(super) fn new(def: &'static OpDef, loc: Loc) -> Self {
         Self {
             def,
             loc,
-            operands: smallvec![SmallVec::new(); def.operands.len()],
-            types: smallvec![None; def.operands.len() + def.results.len()],
+            operands: defaults(def.operands.len()),
+            types: defaults(def.operands.len() + def.results.len()),
             attrs: Vec::new(),
             regions: Vec::new(),
             successors: Vec::new(),
@@ -143,15 +150,24 @@ impl<'a> OpState<'a> {
         let mut signature = Signature::default();
         for group in groups {
             let name = group.declared(def).name;
-            let types = match (&self.types[self.index(group)], self.size(group)) {
-                (Some(types), _) => types.clone(),
-                (None, None | Some(0)) => Types::new(),
-                (None, Some(size)) => smallvec![self.infer(group, self.types.len()).ok_or_else(|| {
-                    Diagnostic::error(self.loc, format!("nothing gives the type of `{name}` in this `{}`", def.name))
-                })?; size],
+            let inferred;
+            let types: &[Type] = match (&self.types[self.index(group)], self.size(group)) {
+                (Some(types), _) => types,
+                (None, None | Some(0)) => &[],
+                (None, Some(size)) => {
+                    let Some(ty) = self.infer(group, self.types.len()) else {
+                        fail!(
+                            self.loc,
+                            "nothing gives the type of `{name}` in this `{}`",
+                            def.name
+                        );
+                    };
+                    inferred = Types::from_elem(ty, size);
+                    &inferred
+                }
             };
             let Group::Operand(index) = group else {
-                signature.1.extend(types);
+                signature.1.extend_from_slice(types);
                 continue;
             };
             let operands = &self.operands[index];
@@ -163,7 +179,7 @@ impl<'a> OpState<'a> {
                     def.name
                 );
             }
-            signature.0.extend(operands.iter().copied().zip(types));
+            operands.iter().zip(types).for_each(|(&operand, &ty)| signature.0.push((operand, ty)));
         }
         if def.has_operand_segments() {
             let sizes = Attr::int_array(32, self.operands.iter().map(|group| group.len() as i64));

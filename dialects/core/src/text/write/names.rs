@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use crate::{Block, Ir, Name, Op, Region, Value};
+use crate::{Block, Ir, Name, Op, Region, Traits, Value};
 
 #[derive(Clone, Copy)]
 pub(super) enum ValueName {
@@ -30,17 +30,29 @@ pub(super) struct Names {
     pub(super) values: FxHashMap<Value, ValueName>,
     pub(super) blocks: FxHashMap<Block, u32>,
     words: FxHashSet<Name>,
+    /// Functions that are named only when they are printed, which keeps these tables small.
+    postponed: FxHashMap<Op, Counters>,
 }
 
 impl Names {
     /// Names all that `root` defines. In the generic form, no name is reused or is a word.
     pub(super) fn new(ir: &Ir, root: Op, is_generic: bool) -> Self {
+        Self::starting_at(ir, root, Counters::default(), is_generic)
+    }
+
+    /// The names inside `op`, if they are not among these.
+    pub(super) fn postponed(&self, ir: &Ir, op: Op) -> Option<Self> {
+        let is_function = op.def(ir).has(Traits::CALLABLE);
+        let &counters = is_function.then(|| self.postponed.get(&op))??;
+        Some(Self::starting_at(ir, op, counters, false))
+    }
+
+    fn starting_at(ir: &Ir, root: Op, mut counters: Counters, is_generic: bool) -> Self {
         enum Step {
             Name(Region, Counters),
             Forget(Vec<Name>),
         }
         let mut names = Self::default();
-        let mut counters = Counters::default();
         names.name_results(ir, root, &mut counters, is_generic, &mut Vec::new());
         let mut steps: Vec<_> =
             root.regions(ir).into_iter().map(|region| Step::Name(region, counters)).collect();
@@ -53,7 +65,16 @@ impl Names {
                     }
                     let (words, nested) = names.name_region(ir, region, &mut counters, is_generic);
                     steps.push(Step::Forget(words));
-                    steps.extend(nested.into_iter().map(|region| Step::Name(region, counters)));
+                    for region in nested {
+                        let op = region.parent_op(ir);
+                        let stands_alone = op.def(ir).has(Traits::CALLABLE | Traits::ISOLATED)
+                            && op.operand_count(ir) + op.result_count(ir) == 0;
+                        if stands_alone && !is_generic && names.words.is_empty() {
+                            names.postponed.insert(op, counters);
+                        } else {
+                            steps.push(Step::Name(region, counters));
+                        }
+                    }
                 }
             }
         }

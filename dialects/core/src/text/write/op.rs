@@ -252,12 +252,17 @@ impl<'ir> OpPrinter<'ir> {
         let short_name =
             def.name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
         let name = short_name.filter(|name| !name.contains('.')).unwrap_or(def.name);
+        let inner = self.names.postponed(self.ir, op);
+        let outer = inner.map(|inner| std::mem::replace(&mut self.names, inner));
         match def.syntax {
             Syntax::Format(format) if !self.options.generic => {
                 _ = self.str(name).format(op, format)
             }
             Syntax::Custom { print, .. } if !self.options.generic => print(self.str(name), op),
             _ => self.generic(op),
+        }
+        if let Some(outer) = outer {
+            self.names = outer;
         }
         if self.options.debug_info {
             self.printer.str(" loc(").alias(Entity::Loc(op.loc(self.ir)), "loc", true).str(")");

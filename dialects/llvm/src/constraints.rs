@@ -68,6 +68,7 @@ constraints! { TypeConstraint:
     PTRS = "an LLVM pointer or a vector of them", |ty| is_pointer(lane(ty));
     INTS_OR_PTRS = "an integer, a pointer or a vector of them",
         |ty| is_int(lane(ty)) || is_pointer(lane(ty));
+    MASK = "a vector of i1", |ty| is_vector(ty) && lane(ty).int_width() == Some(1);
     BYTE = "i8", |ty| ty.int_width() == Some(8);
 }
 
@@ -85,6 +86,8 @@ fn is_int_of(attr: Attr, width: u32) -> bool {
 
 constraints! { AttrConstraint:
     STRINGS = "an array of strings", |attr| is_array_of(attr, |item| item.as_bytes().is_some());
+    I8_ATTR = "an i8 integer", |attr| is_int_of(attr, 8);
+    F64_ATTR = "an f64 number", |attr| attr.value_type().is_some_and(|ty| ty.float_kind() == Some(weftc_core::FloatKind::F64));
     SYMBOLS = "an array of symbols", |attr| is_array_of(attr, |item| item.as_symbol().is_some());
     I32_LIST = "an array of i32", |attr| is_array_of(attr, |item| is_int_of(item, 32));
     SYMBOL_PATH = "a symbol reference", |attr| matches!(attr.kind(), AttrKind::SymbolRef(_));

@@ -118,7 +118,7 @@ op! {
     pub ExpectWithProbability = "llvm.intr.expect.with.probability" {
         operands { val: One(INT), expected: One(INT) }
         results { res: One(INT) }
-        attrs { prob = "prob": One(ANY_ATTR) }
+        attrs { prob = "prob": One(F64_ATTR) }
         traits: SAME_TYPE,
         effect: Effect::Pure,
         syntax: syntax::value::EXPECT_WITH_PROBABILITY,
@@ -194,7 +194,7 @@ op! {
 
     /// Stops the program because a sanitizer's check failed.
     pub UbsanTrap = "llvm.intr.ubsantrap" {
-        attrs { failure_kind = "failureKind": One(INT_ATTR) }
+        attrs { failure_kind = "failureKind": One(I8_ATTR) }
         syntax: syntax::value::SANITIZER_TRAP,
     }
 

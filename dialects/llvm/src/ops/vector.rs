@@ -8,7 +8,7 @@ use crate::constraints::*;
 op! {
     /// Reads the lanes that `mask` selects.
     pub MaskedLoad = "llvm.intr.masked.load" {
-        operands { data: One(PTR), mask: One(BOOLS), pass_thru: Optional(VECTOR) }
+        operands { data: One(PTR), mask: One(MASK), pass_thru: Optional(VECTOR) }
         results { res: One(VECTOR) }
         attrs { alignment = "alignment": One(I32_ATTR), nontemporal = "nontemporal": Optional(UNIT_ATTR) }
         effect: Effect::Read,
@@ -17,7 +17,7 @@ op! {
 
     /// Writes the lanes that `mask` selects.
     pub MaskedStore = "llvm.intr.masked.store" {
-        operands { value: One(VECTOR), data: One(PTR), mask: One(BOOLS) }
+        operands { value: One(VECTOR), data: One(PTR), mask: One(MASK) }
         attrs { alignment = "alignment": One(I32_ATTR) }
         effect: Effect::Write,
         syntax: Format("$value `,` $data `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($data)"),
@@ -25,7 +25,7 @@ op! {
 
     /// Reads each lane that `mask` selects from its own address.
     pub MaskedGather = "llvm.intr.masked.gather" {
-        operands { ptrs: One(PTRS), mask: One(BOOLS), pass_thru: Optional(VECTOR) }
+        operands { ptrs: One(PTRS), mask: One(MASK), pass_thru: Optional(VECTOR) }
         results { res: One(VECTOR) }
         attrs { alignment = "alignment": One(I32_ATTR) }
         effect: Effect::Read,
@@ -35,7 +35,7 @@ op! {
 
     /// Writes each lane that `mask` selects to its own address.
     pub MaskedScatter = "llvm.intr.masked.scatter" {
-        operands { value: One(VECTOR), ptrs: One(PTRS), mask: One(BOOLS) }
+        operands { value: One(VECTOR), ptrs: One(PTRS), mask: One(MASK) }
         attrs { alignment = "alignment": One(I32_ATTR) }
         effect: Effect::Write,
         syntax: Format("$value `,` $ptrs `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($ptrs)"),
@@ -44,7 +44,7 @@ op! {
 
     /// Reads consecutive elements into the lanes that `mask` selects.
     pub MaskedExpandLoad = "llvm.intr.masked.expandload" {
-        operands { ptr: One(PTR), mask: One(BOOLS), pass_thru: One(VECTOR) }
+        operands { ptr: One(PTR), mask: One(MASK), pass_thru: One(VECTOR) }
         results { res: One(VECTOR) }
         attrs { arg_attrs = "arg_attrs": Optional(DICTIONARIES_ATTR), res_attrs = "res_attrs": Optional(DICTIONARIES_ATTR) }
         effect: Effect::Read,
@@ -52,7 +52,7 @@ op! {
 
     /// Writes the lanes that `mask` selects to consecutive elements.
     pub MaskedCompressStore = "llvm.intr.masked.compressstore" {
-        operands { value: One(VECTOR), ptr: One(PTR), mask: One(BOOLS) }
+        operands { value: One(VECTOR), ptr: One(PTR), mask: One(MASK) }
         attrs { arg_attrs = "arg_attrs": Optional(DICTIONARIES_ATTR), res_attrs = "res_attrs": Optional(DICTIONARIES_ATTR) }
         effect: Effect::Write,
     }
@@ -107,7 +107,7 @@ op! {
     /// For each lane, whether `base` plus its number is below `n`.
     pub GetActiveLaneMask = "llvm.intr.get.active.lane.mask" {
         operands { base: One(INT), n: One(INT) }
-        results { res: One(BOOLS) }
+        results { res: One(MASK) }
         effect: Effect::Pure,
         syntax: Format("$base `,` $n attr-dict `:` type($base) `,` type($n) `to` type($res)"),
     }

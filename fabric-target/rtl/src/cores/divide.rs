@@ -1,0 +1,1 @@
+//! The cores that divide and take square roots.

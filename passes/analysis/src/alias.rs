@@ -95,7 +95,7 @@ fn passes_pointer(ir: &Ir, op: Op) -> bool {
         || op.is::<llvm::Freeze>(ir)
         || op.is::<llvm::Select>(ir)
         || op.is::<arith::Select>(ir)
-        || op.def(ir).name == "memref.cast"
+        || op.is::<memref::Cast>(ir)
 }
 
 fn objects_of(ir: &Ir, pointer: Value) -> Set<Object> {

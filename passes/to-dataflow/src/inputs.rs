@@ -19,12 +19,9 @@ impl Input {
             Self::Address { operand } => {
                 let source = region.operand(builder.ir, operand);
                 builder.value(
-                    weftc_core::NewOp::new(
-                        weftc_core::OpDef::lookup("memref.extract_aligned_pointer_as_index")
-                            .expect("declared"),
-                    )
-                    .operands([source])
-                    .result(Type::index()),
+                    memref::ExtractAlignedPointerAsIndex::build()
+                        .operands([source])
+                        .result(Type::index()),
                 )
             }
             Self::Size { operand, dimension } => {

@@ -33,8 +33,8 @@ void counts(_Atomic int *p) { ++*p; }
 // CHECK: inline assembly
 void assembly(void) { __asm__ volatile(""); }
 
-// CHECK: local array of variable size
-int variable(int n, int *at) { int a[n]; a[at[0]] = 1; a[at[1]] = 2; return a[at[2]]; }
+// CHECK: local array whose size is not known at launch
+int variable(int *at) { int a[at[3]]; a[at[0]] = 1; a[at[1]] = 2; return a[at[2]]; }
 
 // CHECK: uses the type `i128`
 unsigned long wide(unsigned long x) { return (unsigned __int128)x * x >> 64; }

@@ -53,12 +53,12 @@ fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
         return refuse("has a volatile or atomic access", help);
     }
     if op.is::<llvm::Alloca>(ir) || op.is::<memref::Alloca>(ir) {
-        let help = "declare an array of constant size, or pass a buffer in";
+        let help = "declare it first, sized by constants and parameters, or pass a buffer in";
         let is_sized = op.operands(ir).iter().all(|size| size.constant(ir).is_some());
         let cause = if is_sized {
             "allocates on the stack in a loop"
         } else {
-            "has a local array of variable size"
+            "has a local array whose size is not known at launch"
         };
         return refuse(cause, help);
     }

@@ -1,39 +1,33 @@
 //! Moves local arrays and the addresses of globals out to the host, which passes them in.
 
-use weftc_core::{Builder, Ir, Map, Op, Position, Value, ValueMap};
+use weftc_core::{Builder, Definition, Effect, Ir, Map, Op, Position, Value, ValueMap};
 use weftc_llvm as llvm;
 use weftc_raise::emit::terminator;
 use weftc_structured::{SpatialRegion, memref, scf};
 
 use crate::scope::is_inside;
 
+/// The longest chain of ops that the host runs to size an array.
+const MAX_SIZE_DEPTH: u32 = 8;
+
 pub(super) fn hoist(ir: &mut Ir, region: SpatialRegion) {
     // One input for each global, or the alias analysis would see unrelated pointers.
     let mut addresses = Map::default();
     for op in region.descendants(ir) {
-        let is_known = |value: &Value| {
-            value.constant(ir).is_some()
-                || value
-                    .block(ir)
-                    .and_then(|home| home.first_op(ir))
-                    .is_some_and(|op| !is_inside(ir, op, region))
-        };
-        let is_ready = op.operands(ir).iter().all(is_known);
+        let is_ready =
+            || op.operands(ir).iter().all(|&value| is_known(ir, value, region, MAX_SIZE_DEPTH));
         let runs_once = op.parent_op(ir) == Some(*region);
         if op.is::<llvm::AddressOf>(ir)
             || op.is::<memref::GetGlobal>(ir)
-            || (op.is::<llvm::ThreadlocalAddress>(ir) && is_ready)
+            || (op.is::<llvm::ThreadlocalAddress>(ir) && is_ready())
         {
             match *addresses.entry((op.attrs(ir), op.operands(ir))).or_insert(op) {
                 first if first == op => move_out(ir, op, region),
                 first => op.replace_with(ir, &first.results(ir)),
             }
-        } else if is_ready
-            && runs_once
-            && (op.is::<memref::Alloc>(ir) || op.is::<memref::Alloca>(ir) || sizes_a_buffer(ir, op))
-        {
+        } else if runs_once && (op.is::<memref::Alloc>(ir) || is_alloca(ir, op)) && is_ready() {
             move_out(ir, op, region);
-        } else if is_ready && runs_once && op.is::<memref::Dealloc>(ir) {
+        } else if runs_once && op.is::<memref::Dealloc>(ir) && is_ready() {
             op.move_to(ir, Position::After(*region));
         } else if op.is::<memref::Alloca>(ir)
             || (op.is::<llvm::Alloca>(ir) && !repeats(ir, op, region))
@@ -44,9 +38,19 @@ pub(super) fn hoist(ir: &mut Ir, region: SpatialRegion) {
     forward_buffers(ir, region);
 }
 
-fn sizes_a_buffer(ir: &Ir, op: Op) -> bool {
-    let allocates = |user: Op| user.is::<memref::Alloc>(ir) || user.is::<memref::Alloca>(ir);
-    op.is::<memref::Dim>(ir) && op.result(ir, 0).uses(ir).iter().any(|site| allocates(site.op))
+fn is_alloca(ir: &Ir, op: Op) -> bool {
+    op.is::<llvm::Alloca>(ir) || op.is::<memref::Alloca>(ir)
+}
+
+/// Whether the host has `value` before the launch, or can work it out in `depth` steps.
+fn is_known(ir: &Ir, value: Value, region: SpatialRegion, depth: u32) -> bool {
+    let is_outside = |op| !is_inside(ir, op, region);
+    let follows = |op: Op| {
+        let is_pure = op.def(ir).effect == Effect::Pure || op.is::<memref::Dim>(ir);
+        is_pure && op.operands(ir).iter().all(|&operand| is_known(ir, operand, region, depth - 1))
+    };
+    value.block(ir).and_then(|home| home.first_op(ir)).is_some_and(is_outside)
+        || (depth > 0 && value.defining_op().is_some_and(follows))
 }
 
 /// A buffer that the region would give back is one that the host already has.
@@ -71,20 +75,26 @@ fn repeats(ir: &Ir, op: Op, region: SpatialRegion) -> bool {
 
 /// Moves an op ahead of the region, if it is an `alloca` of constant size.
 pub(super) fn hoist_allocation(ir: &mut Ir, op: Op, region: SpatialRegion) {
-    let is_alloca = op.is::<llvm::Alloca>(ir) || op.is::<memref::Alloca>(ir);
-    if is_alloca && op.operands(ir).iter().all(|size| size.constant(ir).is_some()) {
+    if is_alloca(ir, op) && op.operands(ir).iter().all(|size| size.constant(ir).is_some()) {
         move_out(ir, op, region);
     }
 }
 
-/// Moves an op ahead of the region, with copies of the constants that it uses.
+/// Moves an op ahead of the region, with copies of what computes its operands.
 fn move_out(ir: &mut Ir, op: Op, region: SpatialRegion) {
     let b = &mut Builder::before(ir, *region);
+    copy_operands(b, op, region);
+    b.place(op);
+}
+
+fn copy_operands(b: &mut Builder, op: Op, region: SpatialRegion) {
     for (index, operand) in op.operands(b.ir).into_iter().enumerate() {
-        if let Some(constant) = operand.constant(b.ir).and(operand.defining_op()) {
-            let copy = b.clone_op(constant, &mut ValueMap::default());
-            op.set_operand(b.ir, index, copy.result(b.ir, 0));
+        if let Definition::Result(source, result) = operand.definition(b.ir)
+            && is_inside(b.ir, source, region)
+        {
+            let copy = b.clone_op(source, &mut ValueMap::default());
+            copy_operands(&mut Builder::before(b.ir, copy), copy, region);
+            op.set_operand(b.ir, index, copy.result(b.ir, result));
         }
     }
-    b.place(op);
 }

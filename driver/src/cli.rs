@@ -31,6 +31,7 @@ Stdin, stdout, stderr and the exit status are the program's. Weft's own failure 
 Examples:
   weftc run saxpy.c --kernel saxpy --check
   weftc run main.cpp filter.cpp --kernel dsp::fir --shape split --stats stats.json -- input.wav
+  weftc run saxpy.c --kernel saxpy --fabric small --on rtl --waves saxpy.vcd
   weftc run dot.mlir --entry dot --arg x.npy --arg y.npy --on dataflow")]
     Run(run::Args),
     /// Place and route kernels, and write their configuration images
@@ -40,14 +41,15 @@ Examples:
   weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out")]
     Compile(compile::Args),
     Opt(opt::Args),
-    /// List, describe and make Fabrics
+    /// List, describe and make Fabrics, and write them as SystemVerilog
     #[command(
         subcommand,
         after_help = "\
 Examples:
   weftc fabric list
   weftc fabric show small
-  weftc fabric new --name wide --rows 4 --columns 12 --topology torus -o wide.mlir"
+  weftc fabric new --name wide --rows 4 --columns 12 --topology torus -o wide.mlir
+  weftc fabric rtl small -o rtl"
     )]
     Fabric(fabric::Command),
     /// Print the reference for this driver's ops or passes, as Markdown

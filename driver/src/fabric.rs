@@ -26,6 +26,15 @@ pub(crate) enum Command {
     },
     /// Write a Fabric file for a grid of tiles; what is not given has the proportions of `default`
     New(New),
+    /// Write a Fabric as synthesizable SystemVerilog
+    Rtl {
+        /// A built-in Fabric or a Fabric file
+        #[arg(value_name = "NAME|FILE")]
+        fabric: PathBuf,
+        /// Write the modules, a file list and a page on the interface to this folder
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -106,6 +115,11 @@ impl Command {
             Self::Show { fabric, mlir } => {
                 let fabric = load(&fabric)?;
                 output::print(&if mlir { to_text(&fabric) } else { describe(&fabric) })
+            }
+            Self::Rtl { fabric, output } => {
+                let files = weftc_rtl::emit(&load(&fabric)?)?.into_iter();
+                let files: Vec<_> = files.map(|(name, text)| (name.into(), text.into())).collect();
+                output::write_folder(&output, &files)
             }
             Self::New(new) => {
                 let text = to_text(&new.grid().build(&new.name)?);

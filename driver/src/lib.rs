@@ -15,6 +15,7 @@ mod output;
 mod reference;
 mod render;
 mod report;
+mod rtl;
 mod run;
 mod target;
 

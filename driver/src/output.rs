@@ -23,14 +23,17 @@ pub(crate) fn print(text: &str) -> Result<()> {
 
 /// Replaces one file.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    // A device, a pipe or an open descriptor cannot be replaced by renaming.
-    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
-        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
-    let write = || match is_stream {
+    let write = || match is_stream(path) {
         true => fs::File::options().append(true).open(path)?.write_all(bytes),
         false => Staged::new(path, bytes)?.commit(),
     };
     write().with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// A device, a pipe or an open descriptor cannot be replaced by renaming.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }
 
 /// Writes files under `folder`. None is replaced until all have been written in full.
@@ -52,13 +55,13 @@ pub(crate) fn write_folder(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Resul
 }
 
 /// A file's next contents, waiting beside it.
-struct Staged {
+pub(crate) struct Staged {
     file: NamedTempFile,
     destination: PathBuf,
 }
 
 impl Staged {
-    fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+    pub(crate) fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         // Through a symbolic link, the file that it names is replaced.
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let permissions = fs::metadata(&destination)
@@ -72,7 +75,12 @@ impl Staged {
         Ok(Self { file, destination })
     }
 
-    fn commit(self) -> io::Result<()> {
+    /// Where the contents wait.
+    pub(crate) fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
         self.file.persist(self.destination).map(drop).map_err(|error| error.error)
     }
 }

@@ -32,6 +32,9 @@ pub(crate) struct Stats {
 pub(crate) struct Seconds {
     pub frontend: f64,
     pub compile: f64,
+    /// Finding or building the RTL model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<f64>,
     pub simulate: f64,
 }
 
@@ -77,7 +80,7 @@ impl Stats {
     pub(crate) fn count(&mut self, kernel: usize, level: Level, totals: Totals) {
         let kernel = &mut self.kernels[kernel];
         kernel.launches = Some(totals.launches);
-        kernel.firings = (level >= Level::Dataflow).then_some(totals.firings);
+        kernel.firings = matches!(level, Level::Dataflow | Level::Fabric).then_some(totals.firings);
         kernel.cycles = (level >= Level::Fabric).then_some(totals.cycles);
     }
 
@@ -106,7 +109,7 @@ impl Stats {
         ];
         let mut line =
             format!("{name}: {}", figures.into_iter().flatten().collect::<Vec<_>>().join(", "));
-        if launches.is_some() && cycles.is_none() {
+        if launches.is_some() && self.on != Level::Fabric.to_string() {
             line += &format!(" at level `{}`", self.on);
         }
         if !decisions.is_empty() {

@@ -32,10 +32,10 @@ pub(crate) struct Flags {
     /// Write decisions, counts and times to this JSON file
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
-    /// Map candidates on this many threads [default: one for each core]
+    /// Map candidates and build RTL models on this many threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Print no summary
+    /// Print no summary and no progress
     #[arg(short, long)]
     pub quiet: bool,
 }

@@ -24,6 +24,9 @@ const TOOLS: &[(&str, &str)] = &[
     ("mlir-opt-22", "mlir-22-tools"),
     ("llvm-as-22", "llvm-22"),
     ("FileCheck-22", "llvm-22-tools"),
+    ("verilator", "verilator"),
+    ("g++", "g++"),
+    ("yosys", "yosys"),
 ];
 
 pub(crate) fn run(args: &Args) -> Result<()> {

@@ -40,6 +40,13 @@ pub(super) fn agree(
             let message = format!("{differs}: the memory that it allocates and returns does");
             return Err(Diagnostic::error(function, message).with_help(BLAME));
         }
+        let mut cycles = own.totals.iter().zip(&returned.totals).map(|(a, b)| (a.cycles, b.cycles));
+        if executor.is_cycle_exact()
+            && let Some((found, expected)) = cycles.find(|(a, b)| a != b)
+        {
+            let message = format!("`rtl` takes {found} cycles, and `fabric` takes {expected}");
+            return Err(Diagnostic::internal(function, message));
+        }
         returned = own;
     }
     for (&address, byte) in &expected {

@@ -9,7 +9,10 @@ use weftc_core::{
 use weftc_cycle_sim::{Fault, Simulator};
 use weftc_interpret::{Arena, Host, Interpreter, Shape};
 
-use crate::compile::{Compilation, MappedGraph};
+use crate::{
+    compile::{Compilation, MappedGraph},
+    rtl::Board,
+};
 
 /// Local arrays live from here up, where no system maps a program's memory.
 const SCRATCH: u64 = 1 << 60;
@@ -27,6 +30,8 @@ pub(crate) enum Level {
     Dataflow,
     /// Simulate the Fabric, cycle by cycle, from the configuration image
     Fabric,
+    /// Run the same image on the Fabric's SystemVerilog, with Verilator
+    Rtl,
 }
 
 impl fmt::Display for Level {
@@ -77,13 +82,14 @@ pub(super) struct Executor<'a> {
     pub level: Level,
     functions: Vec<Interpreter>,
     graphs: Vec<LoadedGraph<'a>>,
+    board: Option<&'a mut Board>,
     kernel_count: usize,
     max_cycles: u64,
 }
 
 struct LoadedGraph<'a> {
     graph: &'a MappedGraph,
-    /// The configured Fabric, at that level.
+    /// The configured Fabric, from that level on.
     machine: Option<Simulator>,
 }
 
@@ -98,12 +104,12 @@ impl<'a> Executor<'a> {
         let fuel = max_cycles.saturating_mul(BRANCHES_PER_CYCLE);
         let translate = |&name| Ok(Interpreter::new(program, name, Some(shape))?.with_fuel(fuel));
         let functions = functions.iter().map(translate).collect::<Result<_>>()?;
-        Ok(Self { level, functions, graphs: Vec::new(), kernel_count: 0, max_cycles })
+        Ok(Self { level, functions, graphs: Vec::new(), board: None, kernel_count: 0, max_cycles })
     }
 
     pub(super) fn with_graphs(mut self, compilation: &'a Compilation) -> Result<Self> {
         for graph in &compilation.graphs {
-            let is_timed = self.level == Level::Fabric;
+            let is_timed = self.level >= Level::Fabric;
             let machine =
                 is_timed.then(|| Simulator::new(compilation.fabric, &graph.image)).transpose();
             let machine = machine
@@ -114,6 +120,15 @@ impl<'a> Executor<'a> {
         Ok(self)
     }
 
+    pub(super) fn on_board(self, board: Option<&'a mut Board>) -> Self {
+        Self { board, ..self }
+    }
+
+    /// Whether its cycle counts must equal those of the cycle simulator.
+    pub(super) fn is_cycle_exact(&self) -> bool {
+        self.board.as_ref().is_some_and(|board| !board.has_stalls())
+    }
+
     pub(super) fn call(&mut self, call: Call, memory: &mut dyn Memory) -> Result<Returned> {
         let mut heap = Arena::new();
         let mut totals = vec![Totals::default(); self.kernel_count];
@@ -121,6 +136,7 @@ impl<'a> Executor<'a> {
             spaces: Spaces { program: memory, scratch: &mut heap },
             globals: call.globals,
             graphs: &mut self.graphs,
+            board: self.board.as_deref_mut(),
             totals: &mut totals,
             max_cycles: self.max_cycles,
         };
@@ -155,6 +171,7 @@ struct World<'a, 'graphs> {
     spaces: Spaces<'a>,
     globals: &'a dyn Fn(Name) -> Result<u64>,
     graphs: &'a mut [LoadedGraph<'graphs>],
+    board: Option<&'a mut Board>,
     totals: &'a mut [Totals],
     max_cycles: u64,
 }
@@ -187,7 +204,8 @@ impl Host for World<'_, '_> {
     fn launch(&mut self, symbol: Name, arguments: &[u64]) -> Result<Vec<u64>> {
         let loaded = self.graphs.iter_mut().find(|loaded| loaded.graph.symbol == symbol);
         let Some(LoadedGraph { graph, machine }) = loaded else {
-            let message = format!("the graph @{symbol} runs only on `dataflow` and `fabric`");
+            let message =
+                format!("the graph @{symbol} runs only on `dataflow`, `fabric` and `rtl`");
             return Err(Diagnostic::error(Loc::Unknown, message));
         };
         let (memory, limit) = (&mut self.spaces, self.max_cycles);
@@ -198,7 +216,7 @@ impl Host for World<'_, '_> {
             totals.firings += outcome.firings;
             return Ok(outcome.results);
         };
-        let outcome = machine.launch(arguments, memory, Some(limit)).map_err(|fault| {
+        let diagnose = |fault: Fault| {
             let error = fault.diagnose(&graph.netlist, &graph.mapping);
             match fault {
                 Fault::CycleLimit(_) => {
@@ -206,7 +224,14 @@ impl Host for World<'_, '_> {
                 }
                 _ => error,
             }
-        })?;
+        };
+        if let Some(board) = &mut self.board {
+            let outcome =
+                board.launch(graph, machine, arguments, memory, limit)?.map_err(diagnose)?;
+            totals.cycles += outcome.cycles;
+            return Ok(outcome.results);
+        }
+        let outcome = machine.launch(arguments, memory, Some(limit)).map_err(diagnose)?;
         totals.cycles += outcome.cycles;
         totals.firings += outcome.firings;
         Ok(outcome.results)

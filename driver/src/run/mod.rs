@@ -13,7 +13,7 @@ use std::{
     process::{ExitCode, ExitStatus},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use weftc_core::{Loc, Name, Program, Severity, eval::Memory};
 use weftc_execution_shape::Shape;
@@ -28,6 +28,7 @@ use crate::{
     function::Function,
     host::HostProgram,
     report::{self, Seconds, Stats, timed},
+    rtl::{self, Board},
     target::{self, Kernel},
 };
 
@@ -57,6 +58,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", requires = "entry")]
     save: Option<PathBuf>,
     #[command(flatten)]
+    rtl: rtl::Flags,
+    #[command(flatten)]
     inputs: Inputs,
     /// The arguments of the program's `main`
     #[arg(last = true, value_name = "PROGRAM ARGS", conflicts_with = "entry")]
@@ -76,6 +79,9 @@ impl Args {
     }
 
     pub(crate) fn execute(self) -> Result<ExitCode> {
+        if let Some(flag) = self.rtl.first_given() {
+            ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
+        }
         let target = self.target.resolve(self.entry.as_deref())?;
         let mut seconds = Seconds::default();
 
@@ -113,32 +119,43 @@ impl Args {
                 (Caller::Host(timed(&mut seconds.frontend, build)?), symbols)
             }
         };
-        let mut runner = Runner::new(&self, &source, compiled, &kernels, &functions, shape)?;
+        let prepare = || Board::new(&self.rtl, &target, self.target.quiet);
+        let mut board = (self.on == Level::Rtl)
+            .then(|| timed(seconds.model.insert(0.0), prepare))
+            .transpose()?;
+        let mut runner =
+            Runner::new(&self, &source, compiled, board.as_mut(), &kernels, &functions, shape)?;
         let status = match caller {
             Caller::Entry(entry) => {
-                entry.run(&mut runner, self.save.as_deref()).map(|()| ExitStatus::default())?
+                entry.run(&mut runner, self.save.as_deref()).map(|()| ExitStatus::default())
             }
             Caller::Host(host) => {
                 let name = self.inputs.files[0].file_stem().unwrap_or_default();
                 host.run(name, &self.arguments, &mut |call, memory| {
                     Ok(runner.call(call, memory)?.results)
-                })?
+                })
             }
         };
+        let verdict = self.check.then(|| runner.verdict());
+        let Runner { totals, seconds: simulate, .. } = runner;
+        // The waves of a launch that failed are the ones most wanted.
+        let saved = board.map_or(Ok(()), Board::finish);
+        let status = status?;
+        saved?;
 
         let mut stats = Stats::new(self.on, &target, &kernels, compiled);
-        stats.seconds = Seconds { simulate: runner.seconds, ..seconds };
+        stats.seconds = Seconds { simulate, ..seconds };
         for (index, kernel) in kernels.iter().enumerate() {
             // Below `dataflow`, only the calls that come from outside are seen.
             if self.on >= Level::Dataflow || functions.contains(&kernel.symbol) {
-                stats.count(index, self.on, runner.totals[index]);
+                stats.count(index, self.on, totals[index]);
             }
         }
         stats.remarks.extend(refusal);
         if compiled.is_none() && target.shape.is_none() {
             stats.remarks.push("took the split shape, as none was given".to_owned());
         }
-        stats.remarks.extend(self.check.then(|| runner.verdict()));
+        stats.remarks.extend(verdict);
         let status = exit_code(status);
         stats.publish(&self.target)?;
         Ok(status)
@@ -168,6 +185,7 @@ impl<'a> Runner<'a> {
         args: &Args,
         source: &Program,
         compiled: Option<&'a Compilation>,
+        mut board: Option<&'a mut Board>,
         kernels: &[Kernel],
         functions: &[Name],
         shape: Shape,
@@ -179,7 +197,10 @@ impl<'a> Runner<'a> {
             match compiled.filter(|_| level != Level::Source) {
                 None => interpret(source),
                 Some(compiled) if level == Level::Candidate => interpret(&compiled.selected.thaw()),
-                Some(compiled) => interpret(&compiled.lowered)?.with_graphs(compiled),
+                Some(compiled) => {
+                    let board = board.take_if(|_| level == Level::Rtl);
+                    interpret(&compiled.lowered)?.on_board(board).with_graphs(compiled)
+                }
             }
         };
         let is_wanted = |&level: &Level| level == args.on || (args.check && level < args.on);
@@ -220,8 +241,10 @@ impl<'a> Runner<'a> {
         match &levels[..] {
             [first @ .., last] if !first.is_empty() && self.calls > 0 => {
                 let calls = report::count(self.calls, "call");
+                let is_exact = self.levels.iter().any(Executor::is_cycle_exact);
+                let timing = if is_exact { ", and the last two cycle for cycle" } else { "" };
                 format!(
-                    "check passed: {} and {last} agree bit for bit on {calls}",
+                    "check passed: {} and {last} agree bit for bit on {calls}{timing}",
                     first.join(", ")
                 )
             }

@@ -24,6 +24,11 @@ pub(crate) fn pack(fabric: &Fabric, arguments: u32, writes: &[Write]) -> Vec<u8>
     bytes
 }
 
+/// The addresses and words that an image sends through the configuration port, in order.
+pub fn port_writes(fabric: &Fabric, image: &[u8]) -> Result<Vec<(u32, u64)>, ImageError> {
+    Ok(unpack(fabric, image)?.1)
+}
+
 /// The number of arguments, and the writes.
 pub(crate) fn unpack(fabric: &Fabric, image: &[u8]) -> Result<(u32, Vec<Write>), ImageError> {
     let mut rest = image.strip_prefix(MAGIC).ok_or(ImageError::NotAnImage)?;

@@ -6,6 +6,7 @@ mod decode;
 mod encode;
 mod registers;
 
+pub use container::port_writes;
 pub use decode::decode;
 pub use encode::encode;
 use weftc_core::Name;

@@ -1,0 +1,83 @@
+//! Finding and running Verilator and the C++ compiler.
+
+use std::{
+    env,
+    ffi::OsString,
+    io::ErrorKind,
+    path::{self, Path},
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+const OLDEST_VERILATOR: u32 = 5;
+/// The first errors say what is wrong, and thousands may follow.
+const LINES_SHOWN: usize = 20;
+
+pub(super) struct Tool {
+    program: OsString,
+    /// What `--version` prints.
+    pub version: String,
+}
+
+impl Tool {
+    pub(super) fn verilator() -> Result<Self> {
+        let tool = Self::find("WEFT_VERILATOR", &["verilator"])?.context(
+            "`--on rtl` needs Verilator, and none is on PATH\n\
+             help: install it (`apt install verilator`), or set WEFT_VERILATOR to its path",
+        )?;
+        let major = tool.version.split([' ', '.']).nth(1).and_then(|major| major.parse().ok());
+        ensure!(
+            major >= Some(OLDEST_VERILATOR),
+            "`--on rtl` needs Verilator {OLDEST_VERILATOR} or newer, and this is `{}`\n\
+             help: set WEFT_VERILATOR to the path of a newer one",
+            tool.version
+        );
+        Ok(tool)
+    }
+
+    pub(super) fn cxx() -> Result<Self> {
+        Self::find("WEFT_CXX", &["g++", "c++", "clang++"])?.context(
+            "building the RTL model needs a C++ compiler, and none is on PATH\n\
+             help: install one (`apt install g++`), or set WEFT_CXX to its path",
+        )
+    }
+
+    /// The program that `variable` names, or else the first of `names` that exists.
+    fn find(variable: &str, names: &[&str]) -> Result<Option<Self>> {
+        if let Some(chosen) = env::var_os(variable).filter(|path| !path.is_empty()) {
+            // It runs in another folder.
+            let is_path = Path::new(&chosen).components().count() > 1;
+            let program = if is_path { path::absolute(&chosen)?.into() } else { chosen.clone() };
+            let failure = || format!("cannot run `{}`, which {variable} names", chosen.display());
+            return Self::probe(program).map(Some).with_context(failure);
+        }
+        for name in names {
+            match Self::probe(name.into()) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                found => return found.map(Some).with_context(|| format!("cannot run `{name}`")),
+            }
+        }
+        Ok(None)
+    }
+
+    fn probe(program: OsString) -> std::io::Result<Self> {
+        let output = Command::new(&program).arg("--version").stdin(Stdio::null()).output()?;
+        Ok(Self { program, version: String::from_utf8_lossy(&output.stdout).trim().to_owned() })
+    }
+
+    /// Runs it in `folder`, and gives its stdout.
+    pub(super) fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String> {
+        let name = self.program.display();
+        let mut command = Command::new(&self.program);
+        // Stdin belongs to the user's program.
+        command.args(arguments).current_dir(folder).stdin(Stdio::null());
+        let output = command.output().with_context(|| format!("cannot run `{name}`"))?;
+        if !output.status.success() {
+            let messages = String::from_utf8_lossy(&output.stderr);
+            let messages = messages.lines().take(LINES_SHOWN).collect::<Vec<_>>().join("\n");
+            bail!("`{name}` could not build the RTL model ({})\n{messages}", output.status);
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}

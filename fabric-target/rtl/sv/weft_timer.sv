@@ -11,9 +11,9 @@ module weft_timer #(
     input  logic [SLOT:0] count,
     output logic [SLOT:0] ripe
 );
-  if (MAX_DELAY == 1) begin : g_next_cycle
-    wire unused = &delay;
+  wire unused = &delay;
 
+  if (MAX_DELAY == 1) begin : g_next_cycle
     always_ff @(posedge clk) begin
       if (clear) ripe <= '0;
       else if (mark) ripe <= count;

@@ -1,4 +1,7 @@
 // One track of a link, with a register of two tokens that a route uses or bypasses.
+//
+// Bypassed tracks join switches into loops. A route is a tree, so no configuration closes one.
+/* verilator lint_off UNOPTFLAT */
 module weft_track #(
     parameter int WIDTH = 64
 ) (

@@ -22,7 +22,7 @@ pub(super) struct Switch {
 
 impl Switch {
     pub(super) fn module(&self, name: &str) -> Module {
-        let mut module = Module::new(name, SUMMARY);
+        let mut module = Module::new(name, SUMMARY).with_loops();
         let bits = self.select_bits();
         let choices = 1 << bits;
         module.ports(&[
@@ -34,12 +34,8 @@ impl Switch {
         module.ports(&[(In, bits, "selection"), (Out, 1, "moving")]);
 
         put!(module, "// Choice 0 is no source, and choice n + 1 is source n.");
-        put!(module, "// Bypassed tracks join these signals of neighbouring switches into loops.");
-        put!(module, "// A route is a tree, so no configuration closes one.");
-        put!(module, "/* verilator lint_off UNOPTFLAT */");
         put!(module, "wire [63:0] data[{choices}];");
         module.signal(choices, "valid, blocked");
-        put!(module, "/* verilator lint_on UNOPTFLAT */");
         put!(module);
         put!(module, "assign data[0] = 64'd0;");
         for (n, &width) in self.sources.iter().enumerate() {

@@ -3,6 +3,10 @@
 use std::fmt::{Display, Write};
 
 const LINE_WIDTH: usize = 100;
+const LOOP_WAIVER: &str = "//
+// Bypassed tracks join switches into loops. A route is a tree, so no configuration closes one.
+/* verilator lint_off UNOPTFLAT */
+";
 
 /// Adds one formatted line to the body of a [`Module`].
 macro_rules! put {
@@ -23,14 +27,22 @@ pub(super) type Port = (Direction, u32, &'static str);
 /// A module that is being written.
 pub(super) struct Module {
     name: String,
-    summary: String,
+    /// The comments before it.
+    heading: String,
     ports: Vec<String>,
     body: String,
 }
 
 impl Module {
-    pub(super) fn new(name: impl Into<String>, summary: impl Into<String>) -> Self {
-        Self { name: name.into(), summary: summary.into(), ports: Vec::new(), body: String::new() }
+    pub(super) fn new(name: impl Into<String>, summary: impl AsRef<str>) -> Self {
+        let heading = summary.as_ref().lines().map(|line| format!("// {line}\n")).collect();
+        Self { name: name.into(), heading, ports: Vec::new(), body: String::new() }
+    }
+
+    /// Waives the loops that tracks form, for a module that they pass through.
+    pub(super) fn with_loops(mut self) -> Self {
+        self.heading += LOOP_WAIVER;
+        self
     }
 
     pub(super) fn port(&mut self, direction: Direction, width: u32, name: impl Display) {
@@ -103,10 +115,9 @@ impl Module {
 
     /// Its file's name and text.
     pub(super) fn finish(self) -> (String, String) {
-        let Self { name, summary, ports, body } = self;
-        let summary: String = summary.lines().map(|line| format!("// {line}\n")).collect();
+        let Self { name, heading, ports, body } = self;
         let text =
-            format!("{summary}module {name} (\n{}\n);\n{body}endmodule\n", ports.join(",\n"));
+            format!("{heading}module {name} (\n{}\n);\n{body}endmodule\n", ports.join(",\n"));
         (format!("{name}.sv"), text)
     }
 }

@@ -59,7 +59,7 @@ impl Shape {
             self.outgoing.len()
         );
         let mut tile = Writer {
-            module: Module::new(name, summary),
+            module: Module::new(name, summary).with_loops(),
             switch: Switch { sources: Vec::new(), sinks: Vec::new() },
             wiring: Wiring::same("clk reset configure address moving"),
         };

@@ -40,7 +40,7 @@ pub(super) fn write(design: &mut Design, fabric: &Fabric, modules: &[String]) {
         harmless(&fabric.name()),
         fabric.identity()
     );
-    let mut module = Module::new(TOP, summary);
+    let mut module = Module::new(TOP, summary).with_loops();
     module.ports(HOST);
     for &(direction, width, name) in MEMORY {
         module.port(direction, width * fabric.banks(), name);

@@ -79,18 +79,18 @@ package weft_float;
     significand[63] = (bits & infinity(ty)) != 0;
   endfunction
 
-  // Zero gives 63.
+  // Isolates the highest one and encodes its place: less deep than a search. Zero gives 63.
   function automatic logic [5:0] leading_zeros(input logic [63:0] value);
     /* verilator no_inline_task */
-    logic [63:0] rest;
-    rest = value;
-    leading_zeros = 0;
-    for (int level = 5; level >= 0; level--) begin
-      if (rest >> (64 - (1 << level)) == 0) begin
-        leading_zeros = leading_zeros | 6'(1 << level);
-        rest = rest << (1 << level);
-      end
-    end
+    logic [63:0] top;
+    top = value;
+    for (int level = 0; level < 6; level++) top = top | top >> (1 << level);
+    top = top & ~(top >> 1);
+    leading_zeros = {
+      top[63:32] == 0, (top & {2{32'hffff_0000}}) == 0,
+      (top & {4{16'hff00}}) == 0, (top & {8{8'hf0}}) == 0,
+      (top & {16{4'b1100}}) == 0, (top & {32{2'b10}}) == 0
+    };
   endfunction
 
   // Normalized, except for a zero.

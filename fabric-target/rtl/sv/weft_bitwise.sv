@@ -29,9 +29,10 @@ module weft_bitwise #(
     endcase
   endfunction
 
-  always_comb
+  always_comb begin
+    result = '0;
     if (start) result = compute(weft_scalar::sign_bit(operand_type));
-    else result = '0;
+  end
   assign ready = start;
   assign trap  = '0;
 

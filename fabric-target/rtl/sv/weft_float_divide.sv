@@ -96,19 +96,22 @@ module weft_float_divide #(
   weft_engines #(BITS, CYCLES, NARROW_CYCLES, ENGINES) engines (
       .clk, .clear, .start, .narrow, .first, .busy, .state, .next, .ready, .last);
 
-  always_comb
+  always_comb begin
+    next = '0;
     for (int e = 0; e < LANES; e++)
       if (busy[e]) next[e*BITS+:BITS] = advance(state[e*BITS+:BITS]);
-      else next[e*BITS+:BITS] = '0;
+  end
 
-  always_comb
+  always_comb begin
+    first = '0;
     if (start) first = prepare(a, b);
-    else first = '0;
+  end
 
-  always_comb
+  always_comb begin
+    result = '0;
     if (ready)
       result = finish(last[BITS-1-:HEADING], last[DIGITS+:REST] != 0, last[DIGITS-1-:TOTAL]);
-    else result = '0;
+  end
   assign trap = '0;
 
   wire unused = &{op[5:1], result_type, mode, c, last};

@@ -16,20 +16,22 @@ module weft_integer #(
       CTLZ = 15, CTTZ = 16, CTPOP = 17, SHL = 18, SSHL_SAT = 19, USHL_SAT = 20, SHRS = 21,
       SHRU = 22, FSHL = 23, FSHR = 24, BSWAP = 25, BITREVERSE = 26;
 
-  // Byte i of word w is 256 ** i modulo w. Word 0 stands for a width of 64.
-  function automatic logic [4095:0] byte_weights();
+  // Byte i is 256 ** i modulo `width`. Only constants come here.
+  function automatic logic [63:0] byte_weights(input int width);
     byte_weights = '0;
-    for (int w = 0; w < 64; w++)
-      for (int i = 0; i < 8; i++)
-        byte_weights[64*w+8*i+:8] = 8'((64'd1 << 8 * i) % (w == 0 ? 64'd64 : 64'(w)));
+    for (int i = 0; i < 8; i++) byte_weights[8*i+:8] = 8'((64'd1 << 8 * i) % 64'(width));
   endfunction
-  localparam logic [4095:0] BYTE_WEIGHTS = byte_weights();
+  wire [63:0] weights_by_width[0:63];
+  for (genvar w = 1; w <= 64; w++) begin : weights_table
+    localparam logic [63:0] WEIGHTS = byte_weights(w);
+    assign weights_by_width[w%64] = WEIGHTS;
+  end
 
   // Weighing the bytes leaves 11 steps of long division in place of 64.
   function automatic logic [6:0] modulo(input logic [63:0] value, input logic [6:0] width);
     logic [63:0] weights;
     logic [16:0] folded;
-    weights = BYTE_WEIGHTS[{width[5:0], 6'd0}+:64];
+    weights = weights_by_width[width[5:0]];
     folded  = '0;
     for (int i = 0; i < 8; i++) folded += 17'(value[8*i+:8]) * 17'(weights[8*i+:6]);
     modulo = 7'(folded[16:11]);
@@ -154,9 +156,10 @@ module weft_integer #(
     end
   endfunction
 
-  always_comb
+  always_comb begin
+    result = '0;
     if (start) result = compute(weft_scalar::mask(operand_type), weft_scalar::sign_bit(operand_type));
-    else result = '0;
+  end
   assign ready = start;
   assign trap  = '0;
 

@@ -65,10 +65,11 @@ module weft_integer_divide #(
   weft_engines #(BITS, CYCLES, NARROW_CYCLES, ENGINES) engines (
       .clk, .clear, .start, .narrow, .first, .busy, .state, .next, .ready, .last);
 
-  always_comb
+  always_comb begin
+    next = '0;
     for (int e = 0; e < LANES; e++)
       if (busy[e]) next[e*BITS+:BITS] = advance(state[e*BITS+:BITS]);
-      else next[e*BITS+:BITS] = '0;
+  end
 
   always_comb begin
     first = '0;
@@ -81,9 +82,10 @@ module weft_integer_divide #(
     end
   end
 
-  always_comb
+  always_comb begin
+    result = '0;
     if (ready) result = finish(last[BITS-1], last[DIGITS+:64], last[63:0]);
-    else result = '0;
+  end
 
   wire unused = &{result_type, mode, c, last, DIVU};
 endmodule

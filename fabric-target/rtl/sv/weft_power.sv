@@ -45,10 +45,11 @@ module weft_power #(
   weft_engines #(BITS, CYCLES, NARROW_CYCLES, ENGINES) engines (
       .clk, .clear, .start, .narrow, .first, .busy, .state, .next, .ready, .last);
 
-  always_comb
+  always_comb begin
+    next = '0;
     for (int e = 0; e < LANES; e++)
       if (busy[e]) next[e*BITS+:BITS] = advance(state[e*BITS+:BITS]);
-      else next[e*BITS+:BITS] = '0;
+  end
 
   logic negative, vanishes;
   always_comb begin

@@ -6,7 +6,7 @@
 //     (-1)^sign * significand * 2^(exponent - 63)
 //
 // which is *normalized* if bit 63 of the significand is set. A datapath computes in this form,
-// ORs what it drops into bit 0, normalizes, and calls `round`. NaNs and infinities go round it.
+// ORs what it drops into bit 0, normalizes, and calls `round`. NaNs and infinities bypass it.
 //
 // The larger functions are marked `no_inline_task`, so that a model holds one copy of each.
 package weft_float;

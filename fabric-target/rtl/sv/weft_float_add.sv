@@ -1,4 +1,4 @@
-// Adds or subtracts floats in three steps: align, add and normalize, round.
+// Adds or subtracts floats in three steps: align, add, normalize and round.
 module weft_float_add #(
     parameter int LATENCY = 1, INTERVAL = 1, NARROW_LATENCY = 1, NARROW_INTERVAL = 1
 ) (
@@ -25,6 +25,7 @@ module weft_float_add #(
   struct packed {
     logic invalid, infinite, negative;
     logic [15:0] scale;
+    logic [5:0] zeros;
     logic [63:0] digits;
   } sum_in, sum;
   logic has_terms;
@@ -55,29 +56,32 @@ module weft_float_add #(
       .clk, .clear, .in_valid(start), .in(terms_in), .out_valid(has_terms), .out(terms));
 
   logic [63:0] total;
-  logic [5:0] zeros;
   always_comb begin
     total = 'x;
-    zeros = 'x;
     sum_in = 'x;
     if (has_terms) begin
       total = terms.greater + (terms.lesser ^ {64{terms.subtract}}) + 64'(terms.subtract);
-      zeros = weft_float::leading_zeros(total);
+      sum_in.zeros = weft_float::leading_zeros(total);
       sum_in.invalid = terms.invalid;
       sum_in.infinite = terms.infinite;
       // Terms that cancel give +0.
       sum_in.negative = terms.negative && !(terms.subtract && total == 0);
-      sum_in.scale = terms.scale + 16'd1 - 16'(zeros);
-      sum_in.digits = total << zeros;
+      sum_in.scale = terms.scale + 16'd1;
+      sum_in.digits = total;
     end
   end
 
   weft_cut #($bits(sum), 2, 3, LATENCY, NARROW_LATENCY) second (
       .clk, .clear, .in_valid(has_terms), .in(sum_in), .out_valid(ready), .out(sum));
 
+  logic [63:0] normalized;
   always_comb begin
+    normalized = 'x;
     result = 'x;
-    if (ready)
-      result = weft_float::pack(ty, sum.invalid, sum.infinite, sum.negative, sum.scale, sum.digits);
+    if (ready) begin
+      normalized = sum.digits << sum.zeros;
+      result = weft_float::pack(
+          ty, sum.invalid, sum.infinite, sum.negative, sum.scale - 16'(sum.zeros), normalized);
+    end
   end
 endmodule

@@ -73,11 +73,14 @@ module weft_float_convert #(
   weft_cut #($bits(normal), 2, 3, LATENCY, NARROW_LATENCY) second (
       .clk, .clear, .in_valid(has_number), .in(normal_in), .out_valid(ready), .out(normal));
 
+  logic [2:0] direction;
   always_comb begin
+    direction = 'x;
     result = 'x;
-    if (ready && normal.special) result = normal.digits;
-    else if (ready)
-      result = weft_float::round(result_type, op == TRUNCF ? mode[2:0] : weft_float::TO_EVEN,
-                                 normal.negative, normal.scale, normal.digits);
+    if (ready) begin
+      direction = op == TRUNCF ? mode[2:0] : weft_float::TO_EVEN;
+      result = normal.special ? normal.digits
+          : weft_float::round(result_type, direction, normal.negative, normal.scale, normal.digits);
+    end
   end
 endmodule

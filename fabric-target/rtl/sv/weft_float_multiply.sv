@@ -53,18 +53,22 @@ module weft_float_multiply #(
       product_in.invalid = factors.invalid;
       product_in.infinite = factors.infinite;
       product_in.negative = factors.negative;
-      product_in.scale = factors.scale + 16'(exact[105]);
-      product_in.digits = {exact[105:43], exact[42:0] != 0} << !exact[105];
+      product_in.scale = factors.scale;
+      product_in.digits = {exact[105:43], exact[42:0] != 0};
     end
   end
 
   weft_cut #($bits(product), 2, 3, LATENCY, NARROW_LATENCY) second (
       .clk, .clear, .in_valid(has_factors), .in(product_in), .out_valid(ready), .out(product));
 
+  logic carried;
   always_comb begin
+    carried = 'x;
     result = 'x;
-    if (ready)
-      result = weft_float::pack(
-          ty, product.invalid, product.infinite, product.negative, product.scale, product.digits);
+    if (ready) begin
+      carried = product.digits >> 63 != 0;
+      result = weft_float::pack(ty, product.invalid, product.infinite, product.negative,
+                                product.scale + 16'(carried), product.digits << !carried);
+    end
   end
 endmodule

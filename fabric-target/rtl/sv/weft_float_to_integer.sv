@@ -64,7 +64,8 @@ module weft_float_to_integer #(
     up = 'x;
     rounded_in = 'x;
     if (has_parts) begin
-      up = weft_float::rounds_up(direction, parts.negative, 1'(parts.whole), parts.half, parts.rest);
+      up = weft_float::rounds_up(
+          direction, parts.negative, 1'(parts.whole), parts.half, parts.rest);
       rounded_in.negative = parts.negative;
       rounded_in.magnitude = parts.whole + 64'(up);
     end

@@ -5,6 +5,7 @@
 mod bench;
 mod cases;
 mod divide;
+mod float;
 
 use std::{env, sync::LazyLock};
 

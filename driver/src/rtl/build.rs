@@ -18,7 +18,7 @@ use crate::output;
 
 const VERILATOR_FLAGS: &str = "--cc --prefix Vweft --top-module weft_harness --Mdir model \
     -Wno-fatal -Wno-lint -Wno-style --no-timing --no-decoration --x-assign fast --x-initial fast \
-    --output-split 20000 --output-split-cfuncs 2000 -f files.f harness.sv";
+    --output-split 20000 --output-split-cfuncs 2000 harness.vlt -f files.f harness.sv";
 const TRACE_FLAGS: &str = "--trace";
 const CXX_FLAGS: &str = "-std=c++17 -w -pipe -fPIC -fvisibility=hidden -DVL_USER_FATAL -Imodel";
 /// For the code that runs in each cycle, and for that which runs once.
@@ -49,6 +49,7 @@ impl<'a> Recipe<'a> {
     pub(super) fn new(fabric: &'a Fabric, traced: bool) -> Result<Self> {
         let harness = [
             ("harness.sv", include_str!("harness.sv")),
+            ("harness.vlt", include_str!("harness.vlt")),
             ("harness.cpp", include_str!("harness.cpp")),
         ];
         let design = weftc_rtl::emit(fabric)?.into_iter();
@@ -135,7 +136,9 @@ impl<'a> Recipe<'a> {
                 _ => batches.push(Batch { optimization, files: vec![name], bytes }),
             }
         }
-        let runtime = ["harness.cpp", "verilated.cpp", "verilated_threads.cpp"].into_iter();
+        let runtime =
+            ["harness.cpp", "verilated.cpp", "verilated_dpi.cpp", "verilated_threads.cpp"]
+                .into_iter();
         let runtime = runtime.chain(self.traced.then_some("verilated_vcd_c.cpp"));
         batches.push(Batch {
             optimization: HOT,

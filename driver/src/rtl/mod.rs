@@ -5,6 +5,8 @@ mod build;
 mod cache;
 mod model;
 mod progress;
+#[cfg(test)]
+mod tests;
 mod tools;
 
 use std::{

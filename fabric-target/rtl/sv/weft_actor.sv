@@ -67,11 +67,12 @@ module weft_actor #(
     // A direct firing finds the pipeline empty, so its outputs pass straight through.
     assign offering = direct ? willing : ripe;
 
+    // A core's result comes after its firing, when the rule may be spent and name no lane.
     weft_pipeline #(.MAX_DELAY(MAX_DELAY), .MAX_CAPACITY(MAX_CAPACITY)) pipeline (
         .clk, .clear, .delay, .capacity, .room,
         .fire(!direct && willing),
         .computed(!direct && (computes ? core_ready : willing)),
-        .computed_lanes(new_lanes), .computed_value(new_value),
+        .computed_lanes(computes ? 2'b01 : new_lanes), .computed_value(new_value),
         .offering(ripe), .lanes, .value(out0_data), .leave(!direct && leave), .busy(in_pipeline)
     );
   end

@@ -4,6 +4,7 @@
 mod container;
 mod decode;
 mod encode;
+pub mod layout;
 mod registers;
 
 pub use container::port_writes;

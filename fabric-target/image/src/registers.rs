@@ -5,12 +5,9 @@ use weftc_core::eval::Scalar;
 use weftc_dataflow::MAX_OUTPUTS;
 use weftc_fabric_model::{Fabric, LinkId, Sink, Source, TileId, TrackId, UnitId};
 
+use crate::layout::{FIRST_CONSTANT, FIRST_FIFO, FIRST_INPUT, FIRST_TRACK, PER_UNIT};
+
 const TILE_SHIFT: u32 = 16;
-const PER_UNIT: u32 = 16;
-const FIRST_INPUT: u32 = 4;
-const FIRST_CONSTANT: u32 = 8;
-const FIRST_FIFO: u32 = 0x200;
-const FIRST_TRACK: u32 = 0x400;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Register {

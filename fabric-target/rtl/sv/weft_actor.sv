@@ -33,7 +33,7 @@ module weft_actor #(
   logic [63:0] steered;
 
   wire computes = actor == weft_pkg::COMPUTE;
-  wire [63:0] new_value = computes ? core_result & weft_pkg::type_mask(result_type) : steered;
+  wire [63:0] new_value = computes ? core_result & weft_scalar::mask(result_type) : steered;
   wire willing = enabled && rested && room;
   wire leave = offering && (lanes & ~out_ready) == 2'b00;
   // With no delay, a firing is its outputs leaving.

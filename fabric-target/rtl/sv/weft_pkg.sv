@@ -25,13 +25,4 @@ package weft_pkg;
     WILD_LOAD,
     WILD_STORE
   } trap_e;
-
-  // The bits of a type, whose code is an integer's width, or 65, 66, 67 for f16, f32, f64.
-  function automatic logic [7:0] type_width(input logic [7:0] code);
-    type_width = code > 8'd64 ? 8'd8 << code[1:0] : code;
-  endfunction
-
-  function automatic logic [63:0] type_mask(input logic [7:0] code);
-    type_mask = ~(~64'd0 << type_width(code));
-  endfunction
 endpackage

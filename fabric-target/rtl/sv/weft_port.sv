@@ -85,11 +85,11 @@ module weft_port #(
   wire [SLOT:0] now_fired = fired + (SLOT + 1)'(fire);
   assign consume = fire ? needed : 4'd0;
 
-  wire [63:0] index_mask = weft_pkg::type_mask(index_type);
-  wire negative = (index & (index_mask ^ index_mask >> 1)) != 64'd0;
+  wire [63:0] index_mask = weft_scalar::mask(index_type);
+  wire negative = (index & weft_scalar::sign_bit(index_type)) != 64'd0;
   wire [63:0] wide_index = negative ? index | ~index_mask : index & index_mask;
   wire [63:0] address = base + (wide_index << shift) + {{32{offset[31]}}, offset};
-  wire [3:0] bytes = 4'((weft_pkg::type_width(value_type) + 8'd7) >> 3);
+  wire [3:0] bytes = 4'((weft_scalar::width(value_type) + 7'd7) >> 3);
   wire enabled = enable != 64'd0;
   wire [15:0] touched = enabled ? ~(16'hffff << bytes) << address[2:0] : 16'd0;
 
@@ -143,7 +143,7 @@ module weft_port #(
   assign out_valid = leave ? lanes : 2'b00;
   assign out0_data = stores ? 64'd1
       : ripe == gone || !firing_enabled[oldest] ? 64'd0
-      : rotate_left(read_data, 3'd0 - firing_byte[oldest]) & weft_pkg::type_mask(value_type);
+      : rotate_left(read_data, 3'd0 - firing_byte[oldest]) & weft_scalar::mask(value_type);
   assign busy = fire || leave || ripe != fired || !rested;
 
   weft_pacer #(.MAX_INTERVAL(MAX_INTERVAL)) pacer (.clk, .clear, .interval, .fire, .rested);

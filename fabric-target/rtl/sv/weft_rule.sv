@@ -52,9 +52,9 @@ module weft_rule #(
         weft_pkg::COMPUTE, weft_pkg::SYNC: ;
         weft_pkg::STREAM:
         if (COUNTS) begin
-          mask = weft_pkg::type_mask(operand_type);
+          mask = weft_scalar::mask(operand_type);
           // Flipping the sign bit turns the signed order into the unsigned one.
-          if (is_signed) sign = mask ^ (mask >> 1);
+          if (is_signed) sign = weft_scalar::sign_bit(operand_type);
           if (running) value = counter;
           lanes = 2'b10;
           if (state != OVERFLOWED && (value ^ sign) < (b ^ sign)) begin
@@ -78,7 +78,7 @@ module weft_rule #(
           if (phase) next_state = RUNNING;
           if (COUNTS && actor == weft_pkg::ACCUMULATE) begin
             // The counter is 0 while idle, so the initial value passes unchanged.
-            value = (counter + value) & weft_pkg::type_mask(operand_type);
+            value = (counter + value) & weft_scalar::mask(operand_type);
             if (phase) next_counter = value;
           end
         end

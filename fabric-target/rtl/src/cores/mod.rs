@@ -35,7 +35,7 @@ pub struct SourceFile {
 /// ```
 ///
 /// `op`, the types and `mode` do not change during a launch. Results come in order, and a core
-/// never stalls.
+/// never stalls. With a latency of 1 it keeps no state, and may be started in every cycle.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Core {
@@ -66,7 +66,6 @@ impl Core {
 }
 
 /// A file of this crate's `sv` folder.
-#[allow(unused_macros)]
 macro_rules! source {
     ($name:literal) => {
         $crate::SourceFile {
@@ -75,5 +74,4 @@ macro_rules! source {
         }
     };
 }
-#[allow(unused_imports)]
 pub(crate) use source;

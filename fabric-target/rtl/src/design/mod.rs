@@ -23,7 +23,7 @@ const TOP: &str = "weft_fabric";
 /// A Fabric with a unit that lists an op for which no [`Core`](crate::Core) is registered is refused.
 pub fn emit(fabric: &Fabric) -> Result<Vec<(String, String)>> {
     let mut design = Design::default();
-    design.include(&[source!("weft_pkg.sv")]);
+    design.include(&[source!("weft_pkg.sv"), source!("weft_scalar.sv")]);
     for (kind, count) in (0..).map(KindId).zip(fabric.unit_counts()) {
         if count != 0 {
             unit::write(&mut design, fabric, kind)?;

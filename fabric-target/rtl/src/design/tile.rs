@@ -1,6 +1,7 @@
 //! The module of a kind of tile: a switch with its units, FIFOs and outgoing tracks.
 
 use weftc_fabric_model::{Fabric, KindId, LinkId, Tile, TrackId};
+use weftc_image::layout::{FIRST_FIFO, FIRST_INPUT, FIRST_TRACK, PER_UNIT};
 
 use super::{
     Design,
@@ -11,14 +12,9 @@ use super::{
         Direction::{In, Out},
         Module, Wiring, put,
     },
-    unit::{self, FIRST_INPUT},
+    unit,
 };
 use crate::cores::source;
-
-/// The registers of a tile, as in `docs/fabric.md`.
-const PER_UNIT: u32 = 16;
-const FIRST_FIFO: u32 = 0x200;
-const FIRST_TRACK: u32 = 0x400;
 
 /// All that a tile's module depends on. Tiles of one shape share it.
 #[derive(PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 
 use weftc_core::Result;
 use weftc_fabric_model::{Fabric, KindId, UnitKind};
+use weftc_image::layout::{FIRST_CONSTANT, FIRST_INPUT};
 
 use super::{
     Design,
@@ -14,9 +15,6 @@ use super::{
 };
 use crate::cores::source;
 
-/// Where the registers of a unit's inputs start, among its own.
-pub(super) const FIRST_INPUT: u32 = 4;
-const FIRST_CONSTANT: u32 = 8;
 const OPERANDS: [&str; 4] = ["a", "b", "c", "d"];
 
 pub(super) fn module_name(fabric: &Fabric, kind: KindId) -> String {

@@ -63,6 +63,8 @@ module weft_float_divide #(
     logic [REST-1:0] rest, trial;
     logic [DIGITS-1:0] place, digits;
     {heading, divisor, place, rest, digits} = now;
+    // Between cycles only these bits can be set, so the others need no register.
+    place &= {CYCLES{STEPS'(1) << STEPS - 1}};
     for (int i = 0; i < STEPS; i++) begin
       trial = is_root ? REST'(digits) << 1 | REST'(place) : REST'(divisor) << DIGITS - 53;
       if (rest >= trial) begin

@@ -7,6 +7,8 @@ mod form;
 
 use weftc::{
     dialects::arith::constraints::INT_LIKE,
+    fabric_rtl::{Core, SourceFile},
+    inventory,
     ir::{Effect, declare::Syntax, eval::Meaning, op},
 };
 
@@ -25,3 +27,9 @@ op! {
         }),
     }
 }
+
+inventory::submit!(Core::new(
+    "absdiff",
+    &["video.absdiff"],
+    &[SourceFile { name: "absdiff.sv", text: include_str!("absdiff.sv") }],
+));

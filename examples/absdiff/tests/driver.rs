@@ -2,20 +2,23 @@
 
 use std::process::Command;
 
+use tempfile::TempDir;
+
 const KERNELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/distance.mlir");
+const VIDEO: &str = "fabric new --name video --unit video.absdiff,count=4 -o video.mlir";
+
+fn driver(folder: &TempDir, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_weftc-absdiff"));
+    command.args(words.split(' ')).current_dir(folder);
+    command
+}
 
 /// Runs a function of `distance.mlir` with `--check`. Gives its summary, or its refusal.
 fn run(function: &str, flags: &[&str]) -> Result<String, String> {
     let folder = tempfile::tempdir().unwrap();
-    let driver = |words: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_weftc-absdiff"));
-        command.args(words.split(' ')).current_dir(&folder);
-        command
-    };
-    let mut new = driver("fabric new --name video --unit video.absdiff,count=4 -o video.mlir");
-    assert!(new.status().unwrap().success());
+    assert!(driver(&folder, VIDEO).status().unwrap().success());
 
-    let mut run = driver("run --check --arg 100 --arg 30 --entry");
+    let mut run = driver(&folder, "run --check --arg 100 --arg 30 --entry");
     let output = run.args([function, KERNELS]).args(flags).output().unwrap();
     let summary = String::from_utf8(output.stderr).unwrap();
     if !output.status.success() {
@@ -55,4 +58,13 @@ fn the_op_is_formed_only_for_a_fabric_that_has_it() {
         let summary = run("plain", &["-p", pipeline, "--fabric", fabric]).unwrap();
         assert!(summary.contains(choice), "{summary}");
     }
+}
+
+#[test]
+fn the_core_is_part_of_the_design() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(driver(&folder, VIDEO).status().unwrap().success());
+    assert!(driver(&folder, "fabric rtl video.mlir -o rtl").status().unwrap().success());
+    let list = std::fs::read_to_string(folder.path().join("rtl/files.f")).unwrap();
+    assert!(list.lines().any(|file| file == "absdiff.sv"), "{list}");
 }

@@ -28,7 +28,7 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    pub(crate) fn parameters(self) -> [(&'static str, u32); 4] {
+    fn parameters(self) -> [(&'static str, u32); 4] {
         [
             ("LATENCY", self.wide.latency),
             ("INTERVAL", self.wide.interval),
@@ -178,7 +178,7 @@ fn compile(folder: &Path, models: usize) {
 }
 
 /// Gives the names of the files.
-pub(crate) fn write_sources(folder: &Path, core: &Core) -> Vec<&'static str> {
+fn write_sources(folder: &Path, core: &Core) -> Vec<&'static str> {
     fs::create_dir_all(folder).unwrap();
     for SourceFile { name, text } in core.sources {
         fs::write(folder.join(name), text).unwrap();

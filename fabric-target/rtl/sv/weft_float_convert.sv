@@ -62,9 +62,8 @@ module weft_float_convert #(
     zeros = 'x;
     normal_in = 'x;
     if (has_number) begin
-      zeros = number.special ? 6'd0 : weft_float::leading_zeros(number.digits);
-      normal_in.special = number.special;
-      normal_in.negative = number.negative;
+      normal_in = number;
+      zeros = number.special ? 6'd0 : weft_float::leading_zeros(normal_in.digits);
       normal_in.scale = number.scale - 16'(zeros);
       normal_in.digits = number.digits << zeros;
     end

@@ -56,6 +56,10 @@ impl Op {
         Payload::of(self.0, &ir.ctx).attrs.to_vec()
     }
 
+    pub(crate) fn borrow_attrs(self, ir: &Ir) -> Ref<'_, [NamedAttr]> {
+        Ref::map(Payload::of(self.0, &ir.ctx), |payload| &payload.attrs[..])
+    }
+
     pub fn attr(self, ir: &Ir, key: &str) -> Option<Attr> {
         let payload = Payload::of(self.0, &ir.ctx);
         payload.attrs.iter().find(|(name, _)| &**name == key).map(|&(_, value)| value)

@@ -114,9 +114,10 @@ fn groups(
 }
 
 fn attrs(op: Op, def: &OpDef, ir: &Ir) -> Check {
+    let own = op.borrow_attrs(ir);
     for slot in def.attrs {
         let (key, summary) = (slot.name, slot.constraint.summary);
-        match op.attr(ir, key) {
+        match own.iter().find(|(name, _)| &**name == key).map(|&(_, value)| value) {
             None if slot.arity == Arity::One => {
                 return Err(format!("needs the attribute `{key}`, {summary}"));
             }

@@ -83,11 +83,11 @@ impl OpPrinter<'_> {
     }
 
     fn group_types(&self, op: Op, groups: &[Group]) -> smallvec::SmallVec<[Type; 4]> {
-        groups
-            .iter()
-            .flat_map(|group| group.values(op, self.ir))
-            .map(|value| value.ty(self.ir))
-            .collect()
+        let mut types = smallvec::SmallVec::new();
+        for group in groups {
+            group.values(op, self.ir).iter().for_each(|value| types.push(value.ty(self.ir)));
+        }
+        types
     }
 
     fn is_present(&self, op: Op, variable: &Variable) -> bool {

@@ -125,6 +125,14 @@ impl<'a> Parser<'a> {
         self.nested(|p| {
             let start = p.position;
             let first = p.leading_piece()?;
+            // Nearly every value is one piece or one word.
+            let word = p.peek_word().filter(|_| first.is_none()).unwrap_or_default();
+            if matches!(p.byte(word.len()), b',' | b'>')
+                && let Some(only) = first.or_else(|| (!word.is_empty()).then(|| keyword(word)))
+            {
+                p.advance(word.len());
+                return Ok(only);
+            }
             let mut pieces = p.pieces(first, false)?;
             match pieces.len() {
                 0 => Err(p.error_at(start, "expected a parameter")),

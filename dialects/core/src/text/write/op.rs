@@ -11,7 +11,7 @@ use super::{
     names::{Names, ValueName},
 };
 use crate::{
-    Attr, Block, Ir, Name, Op, Region, Traits, Type, Value,
+    Attr, Block, Ir, Name, NamedAttr, Op, Region, Traits, Type, Value,
     declare::{OPERAND_SEGMENTS, Syntax},
     text::{OPAQUE_PROPERTIES, PrintOptions, format::Formats},
 };
@@ -206,13 +206,13 @@ impl<'ir> OpPrinter<'ir> {
         prefix: &str,
     ) -> &mut Self {
         let def = op.def(self.ir);
-        let mut attrs = op.attrs(self.ir);
-        attrs.retain(|&(key, value)| {
+        let remains = |&(key, value): &NamedAttr| {
             let is_implied = &*key == OPERAND_SEGMENTS && def.has_operand_segments();
             !(is_implied
                 || elided.contains(&&*key)
                 || def.attr_slot(&key).is_some_and(|slot| slot.is_default(value)))
-        });
+        };
+        let attrs: Vec<_> = op.borrow_attrs(self.ir).iter().copied().filter(remains).collect();
         if !attrs.is_empty() {
             self.str(prefix).dictionary(attrs);
         }

@@ -1,6 +1,9 @@
 //! Whole programs, which must behave on the Fabric exactly as clang's build of them does.
 
-use std::{fs, process::Output};
+use std::{
+    fs,
+    process::{Command, Output},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -16,43 +19,99 @@ struct Oracle {
 const SPLIT: Oracle = Oracle { shape: "split", flags: &["-ffp-contract=off"] };
 const FUSED: Oracle = Oracle { shape: "fused", flags: &["-mfma", "-ffp-contract=on"] };
 
+/// Where a program runs. `--check` adds the levels before it, and for `rtl` compares the cycles.
+#[derive(Clone, Copy)]
+struct Setup<'a> {
+    oracle: &'a Oracle,
+    fabric: &'a str,
+    on: &'a str,
+    stalls: bool,
+}
+
 pub(crate) fn compare_with_clang(test: &TestFile) -> Result<()> {
-    let stats = compare(test, &SPLIT).context("under --shape split")?;
+    let fabric = test.directives("FABRIC").next().map_or("default", |(_, name)| name);
+    let split = Setup { oracle: &SPLIT, fabric, on: "fabric", stalls: false };
+    let simulate = |setup| {
+        let stats = compare(test, setup)?;
+        if let Some((_, bound)) = test.directives("MAX-CYCLES").next() {
+            let cycles = cycles(&stats);
+            ensure!(cycles <= bound.parse()?, "it took {cycles} cycles, and MAX-CYCLES is {bound}");
+        }
+        Ok(stats)
+    };
     // A kernel with no multiply-add is the same candidate under both shapes.
-    let has_shape = stats["kernels"].to_string().contains("execution-shape:");
-    if has_shape || tools::is_set("WEFT_TEST_FULL") {
+    let has_shape = simulate(split)?["kernels"].to_string().contains("execution-shape:");
+    if has_shape || tools::is_full() {
         tools::find("fma")?;
-        compare(test, &FUSED).context("under --shape fused")?;
+        simulate(Setup { oracle: &FUSED, ..split })?;
+    }
+    compare_rtl(test, Setup { on: "rtl", ..split })
+}
+
+fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
+    let is_in = |folder| test.path.parent().is_some_and(|parent| parent.ends_with(folder));
+    if !is_in("core") && !is_in("hazards") {
+        return Ok(());
+    }
+    tools::find("verilator")?;
+    let exact_then_stalled = |setup: Setup, stalls: bool| {
+        let exact = cycles(&compare(test, setup)?);
+        if stalls {
+            let stalled = cycles(&compare(test, Setup { stalls, ..setup })?);
+            ensure!(stalled > exact, "it takes {stalled} cycles with stalls, and {exact} without");
+        }
+        Ok(())
+    };
+    if fits_small(test)? {
+        exact_then_stalled(Setup { fabric: "small", ..split }, is_in("hazards"))?;
+    }
+    if tools::is_full() {
+        exact_then_stalled(split, true)?;
+        compare(test, Setup { oracle: &FUSED, ..split })?;
     }
     Ok(())
 }
 
-/// Gives the statistics of Weft's run.
-fn compare(test: &TestFile, oracle: &Oracle) -> Result<Value> {
-    let expected = native(test, oracle)?;
-    let stats_path = test.scratch.path().join("stats.json");
-    let fabric = test.directives("FABRIC").next().map_or("default", |(_, name)| name);
-    let mut weftc = tools::command(tools::WEFTC);
-    weftc.arg("run").arg(&test.path).args(["--kernel", "kernel", "--search", "off", "--check"]);
-    weftc.args(["--shape", oracle.shape, "--fabric", fabric, "--stats"]).arg(&stats_path);
-    let actual = tools::output(weftc.current_dir(&test.scratch))?;
-    let stderr = String::from_utf8_lossy(&actual.stderr);
-    ensure!(
-        actual.status == expected.status,
-        "{}, not {}\n{stderr}",
-        actual.status,
-        expected.status
-    );
-    same_text(&actual.stdout, &expected.stdout)?;
+/// Only a lack of units is an excuse. A kernel that has enough must also be placed and routed.
+fn fits_small(test: &TestFile) -> Result<bool> {
+    let mut weftc = weftc("compile", test, &SPLIT, "small");
+    let output = tools::output(weftc.args(["-o", "small"]))?;
+    Ok(!String::from_utf8_lossy(&output.stderr).contains(", `small` has "))
+}
 
-    let stats: Value = serde_json::from_slice(&fs::read(stats_path)?)?;
-    let kernels = stats["kernels"].as_array().context("the statistics list no kernels")?;
-    let cycles: u64 = kernels.iter().filter_map(|kernel| kernel["cycles"].as_u64()).sum();
-    ensure!(stats["on"] == "fabric" && cycles > 0, "nothing ran on the Fabric: {stats}");
-    if let Some((_, bound)) = test.directives("MAX-CYCLES").next() {
-        ensure!(cycles <= bound.parse()?, "it took {cycles} cycles, and MAX-CYCLES is {bound}");
-    }
-    Ok(stats)
+fn weftc(subcommand: &str, test: &TestFile, oracle: &Oracle, fabric: &str) -> Command {
+    let mut weftc = tools::command(tools::WEFTC);
+    weftc.arg(subcommand).arg(&test.path).args(["--kernel", "kernel", "--search", "off"]);
+    weftc.args(["--shape", oracle.shape, "--fabric", fabric]).current_dir(&test.scratch);
+    weftc
+}
+
+/// Gives the statistics of Weft's run.
+fn compare(test: &TestFile, setup: Setup) -> Result<Value> {
+    let Setup { oracle, fabric, on, stalls } = setup;
+    let stalls: &[&str] = if stalls { &["--stalls", "1"] } else { &[] };
+    let run = || {
+        let expected = native(test, oracle)?;
+        let mut weftc = weftc("run", test, oracle, fabric);
+        weftc.args(["--on", on, "--check", "--stats", "stats.json"]).args(stalls);
+        let Output { status, stdout, stderr } = tools::output(&mut weftc)?;
+        let stderr = String::from_utf8_lossy(&stderr);
+        ensure!(status == expected.status, "{status}, not {}\n{stderr}", expected.status);
+        same_text(&stdout, &expected.stdout)?;
+
+        let stats = fs::read(test.scratch.path().join("stats.json"))?;
+        let stats: Value = serde_json::from_slice(&stats)?;
+        ensure!(stats["on"] == on && cycles(&stats) > 0, "nothing ran on the Fabric: {stats}");
+        Ok(stats)
+    };
+    let flags =
+        format!("--shape {} --fabric {fabric} --on {on} {}", oracle.shape, stalls.join(" "));
+    run().with_context(|| format!("under {}", flags.trim_end()))
+}
+
+fn cycles(stats: &Value) -> u64 {
+    let kernels = stats["kernels"].as_array().into_iter().flatten();
+    kernels.filter_map(|kernel| kernel["cycles"].as_u64()).sum()
 }
 
 fn native(test: &TestFile, oracle: &Oracle) -> Result<Output> {

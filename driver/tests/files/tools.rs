@@ -13,7 +13,11 @@ use anyhow::{Context, Result, ensure};
 pub(crate) const WEFTC: &str = env!("CARGO_BIN_EXE_weftc");
 
 /// Long enough for any test on a busy machine, so only a hang meets it.
-const TIME_LIMIT: &str = "300s";
+/// A test may have to wait for an RTL model, which under `--full` is that of `default`.
+fn time_limit() -> &'static str {
+    if is_full() { "1800s" } else { "600s" }
+}
+
 const TIMED_OUT: i32 = 124;
 
 /// The reason to skip a test.
@@ -30,6 +34,11 @@ impl std::error::Error for Missing {}
 
 pub(crate) fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| value == "true" || value == "1")
+}
+
+/// Whether the slow variants of tests run too.
+pub(crate) fn is_full() -> bool {
+    is_set("WEFT_TEST_FULL")
 }
 
 /// Finds a tool on `PATH`. LLVM's test tools may carry the suffix of their version.
@@ -54,13 +63,15 @@ fn has_fma() -> bool {
 /// A command that has no input and cannot hang.
 pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("timeout");
-    command.arg(TIME_LIMIT).arg(program).stdin(Stdio::null());
+    command.arg(time_limit()).arg(program).stdin(Stdio::null());
+    // Tests share their RTL models, and leave the user's cache alone.
+    command.env("WEFT_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 
 pub(crate) fn output(command: &mut Command) -> Result<Output> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(output.status.code() != Some(TIMED_OUT), "it ran for over {TIME_LIMIT}");
+    ensure!(output.status.code() != Some(TIMED_OUT), "it ran for over {}", time_limit());
     Ok(output)
 }
 

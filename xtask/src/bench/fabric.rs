@@ -59,12 +59,14 @@ pub(super) fn simulator_cost(bench: &Bench) -> Result<Vec<Figure>> {
     Ok(vec![Figure::new("Simulator time per cycle, `large` over `default`", large / default, 1.3)])
 }
 
-struct Simulation {
-    cycles: f64,
-    seconds: f64,
+pub(super) struct Simulation {
+    pub cycles: f64,
+    pub seconds: f64,
+    /// To find or build the RTL model, if the run has one.
+    pub model_seconds: Option<f64>,
 }
 
-fn simulate(
+pub(super) fn simulate(
     bench: &Bench,
     program: &Path,
     kernel: &str,
@@ -79,5 +81,9 @@ fn simulate(
         let number = stats.pointer(pointer).and_then(Value::as_f64).filter(|&number| number > 0.0);
         number.with_context(|| format!("the statistics of `{kernel}` lack {pointer}"))
     };
-    Ok(Simulation { cycles: number("/kernels/0/cycles")?, seconds: number("/seconds/simulate")? })
+    Ok(Simulation {
+        cycles: number("/kernels/0/cycles")?,
+        seconds: number("/seconds/simulate")?,
+        model_seconds: number("/seconds/model").ok(),
+    })
 }

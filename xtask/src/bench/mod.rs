@@ -2,6 +2,7 @@
 
 mod compile;
 mod fabric;
+mod rtl;
 mod text;
 mod usage;
 
@@ -40,6 +41,8 @@ enum Suite {
     Throughput,
     /// The simulator's time per cycle on `large`, over that on `default`
     Simulator,
+    /// The simulator's time over Verilator's, and the time to build the RTL model of `default`
+    Rtl,
     /// Reading, verifying and printing MLIR, against mlir-opt and against a tenth of the input
     Text,
 }
@@ -74,6 +77,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Suite::Compile => compile::against_clang(&bench)?,
             Suite::Throughput => fabric::throughput(&bench)?,
             Suite::Simulator => fabric::simulator_cost(&bench)?,
+            Suite::Rtl => rtl::against_verilator(&bench)?,
             Suite::Text => text::against_mlir_opt(&bench)?,
         });
     }
@@ -81,7 +85,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     println!("\n{:<66} {:>8} {:>8}", "Figure", "measured", "at most");
     for figure @ Figure { name, value, target } in &figures {
         let verdict = if figure.is_met() { "ok" } else { "MISSED" };
-        println!("{name:<66} {value:>8.3} {target:>8}  {verdict}");
+        println!("{name:<66} {value:>8.3} {target:>8.3}  {verdict}");
     }
     let missed = figures.iter().filter(|figure| !figure.is_met()).count();
     ensure!(missed == 0, "{missed} of {} targets are missed", figures.len());
@@ -93,6 +97,8 @@ impl Bench {
     fn weftc(&self, subcommand: &str, file: &Path, kernel: &str) -> Command {
         let mut command = Command::new(&self.weftc);
         command.arg(subcommand).arg(file).args(["--kernel", kernel, "--search", "off"]);
+        // An empty cache makes the first RTL run build its model.
+        command.env("WEFT_CACHE_DIR", self.scratch.path());
         command
     }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use weftc_core::Name;
 use weftc_fabric_model::{BUILT_INS, ExtraUnit, Fabric, Grid, Topology, UnitKind};
 
-use crate::{output, report::count};
+use crate::{output, report::count, rtl::area};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -23,6 +23,15 @@ pub(crate) enum Command {
         /// Print it as a Fabric file, to edit
         #[arg(long)]
         mlir: bool,
+        /// Add the cells and logic depth of each kind of unit; a kind that no built-in has needs Yosys
+        #[arg(long, conflicts_with = "mlir")]
+        area: bool,
+    },
+    /// Synthesize each kind of unit afresh with Yosys, and print the area model
+    Measure {
+        /// Built-in Fabrics or Fabric files
+        #[arg(value_name = "NAME|FILE", required = true)]
+        fabrics: Vec<PathBuf>,
     },
     /// Write a Fabric file for a grid of tiles; what is not given has the proportions of `default`
     New(New),
@@ -112,9 +121,15 @@ impl Command {
                         .collect::<String>(),
                 )
             }
-            Self::Show { fabric, mlir } => {
+            Self::Show { fabric, mlir, area } => {
                 let fabric = load(&fabric)?;
-                output::print(&if mlir { to_text(&fabric) } else { describe(&fabric) })
+                let area = if area { area::describe(&fabric)? } else { String::new() };
+                output::print(&if mlir { to_text(&fabric) } else { describe(&fabric) + &area })
+            }
+            Self::Measure { fabrics } => {
+                let mut model = weftc_rtl::AreaModel::default();
+                fabrics.iter().try_for_each(|fabric| area::measure(&mut model, &load(fabric)?))?;
+                output::print(&model.to_string())
             }
             Self::Rtl { fabric, output } => {
                 let files = weftc_rtl::emit(&load(&fabric)?)?.into_iter();

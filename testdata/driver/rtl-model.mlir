@@ -9,7 +9,7 @@ func.func @divide(%a: i32, %b: i32) -> i32 {
 // A build that fails leaves no entry and no waves.
 // RUN: WEFT_CXX=false not bash run --arg 1 --arg 1 --waves a.vcd 2>&1 | FileCheck %s --check-prefix=FAILED
 // RUN: test -z "$(ls 'a cache/rtl' | grep -v '\.lock$')" && test ! -e a.vcd
-// FAILED: error: `false` could not build the RTL model
+// FAILED: error: `false` could not process the RTL
 
 // Of two runs at once, one builds.
 // RUN: bash run --arg 91 --arg 7 --waves a.vcd > a 2>&1 & bash run --arg 91 --arg 7 --waves b.vcd > b 2>&1 && wait $!

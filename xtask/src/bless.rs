@@ -1,4 +1,4 @@
-//! `cargo xtask bless`: rewrites the pages of the manual that are generated.
+//! `cargo xtask bless` and `area`: rewrite the files that `weftc` generates.
 
 use std::{fs, process::Stdio};
 
@@ -6,18 +6,23 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{cargo, spell, workspace};
 
-/// Each page of `weftc reference`, and its file.
-const PAGES: [(&str, &str); 2] = [("ops", "docs/ops.md"), ("passes", "docs/pass-reference.md")];
+pub(crate) fn reference() -> Result<()> {
+    rewrite("docs/ops.md", "reference ops")?;
+    rewrite("docs/pass-reference.md", "reference passes")
+}
 
-pub(crate) fn run() -> Result<()> {
-    for (page, file) in PAGES {
-        let mut command = cargo("run --quiet --package weftc -- reference");
-        let text = spell(command.arg(page).stderr(Stdio::inherit()));
-        let output = command.output().with_context(|| format!("cannot start `{text}`"))?;
-        ensure!(output.status.success(), "`{text}` failed ({})", output.status);
-        fs::write(workspace().join(file), output.stdout)
-            .with_context(|| format!("cannot write `{file}`"))?;
-        eprintln!("wrote {file}");
-    }
+pub(crate) fn area_model() -> Result<()> {
+    rewrite("fabric-target/rtl/area.txt", "fabric measure small default large")
+}
+
+/// Replaces `file` with what `weftc` prints for these arguments.
+fn rewrite(file: &str, arguments: &str) -> Result<()> {
+    let mut command = cargo(&format!("run --quiet --package weftc -- {arguments}"));
+    let text = spell(command.stderr(Stdio::inherit()));
+    let output = command.output().with_context(|| format!("cannot start `{text}`"))?;
+    ensure!(output.status.success(), "`{text}` failed ({})", output.status);
+    fs::write(workspace().join(file), output.stdout)
+        .with_context(|| format!("cannot write `{file}`"))?;
+    eprintln!("wrote {file}");
     Ok(())
 }

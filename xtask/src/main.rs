@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask test`, `bench` and `bless`.
+//! The project's chores: `cargo xtask test`, `bench`, `bless` and `area`.
 
 mod bench;
 mod bless;
@@ -20,12 +20,15 @@ enum Task {
     Bench(bench::Args),
     /// Rewrites the op and pass reference in docs/ from the declarations.
     Bless,
+    /// Measures the built-in kinds of unit with Yosys, and rewrites the area model.
+    Area,
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(args) => test::run(&args),
-        Task::Bless => bless::run(),
+        Task::Bless => bless::reference(),
+        Task::Area => bless::area_model(),
         Task::Bench(args) => bench::run(&args),
     };
     result.map_or_else(

@@ -1,5 +1,6 @@
 //! `--on rtl`: launches on the Fabric's SystemVerilog, as Verilator compiles it.
 
+pub(crate) mod area;
 mod banks;
 mod build;
 mod cache;

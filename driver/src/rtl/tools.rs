@@ -1,4 +1,4 @@
-//! Finding and running Verilator and the C++ compiler.
+//! Finding and running Verilator, the C++ compiler and Yosys.
 
 use std::{
     env,
@@ -43,6 +43,13 @@ impl Tool {
         )
     }
 
+    pub(super) fn yosys() -> Result<Self> {
+        Self::find("WEFT_YOSYS", &["yosys"])?.context(
+            "measuring a new kind of unit needs Yosys, and none is on PATH\n\
+             help: install it (`apt install yosys`), or set WEFT_YOSYS to its path",
+        )
+    }
+
     /// The program that `variable` names, or else the first of `names` that exists.
     fn find(variable: &str, names: &[&str]) -> Result<Option<Self>> {
         if let Some(chosen) = env::var_os(variable).filter(|path| !path.is_empty()) {
@@ -76,7 +83,7 @@ impl Tool {
         if !output.status.success() {
             let messages = String::from_utf8_lossy(&output.stderr);
             let messages = messages.lines().take(LINES_SHOWN).collect::<Vec<_>>().join("\n");
-            bail!("`{name}` could not build the RTL model ({})\n{messages}", output.status);
+            bail!("`{name}` could not process the RTL ({})\n{messages}", output.status);
         }
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }

@@ -13,6 +13,7 @@ use weftc_core::{Map, Result};
 use weftc_fabric_model::{Fabric, KindId};
 
 use self::{switch::Switch, text::Module, tile::Shape};
+pub(crate) use self::{text::harmless, unit::module_name as unit_module};
 use crate::{SourceFile, cores::source};
 
 const TOP: &str = "weft_fabric";
@@ -51,7 +52,7 @@ pub fn emit(fabric: &Fabric) -> Result<Vec<(String, String)>> {
 fn readme(fabric: &Fabric) -> String {
     format!(
         "# The Fabric `{}`\n\nTiles: {}. Units: {}. Banks (B): {}.\nIts identity is `{}`.\n\n{}",
-        text::harmless(&fabric.name()),
+        harmless(&fabric.name()),
         fabric.tiles().len(),
         fabric.units().len(),
         fabric.banks(),

@@ -154,7 +154,7 @@ fn range(width: u32) -> String {
 }
 
 /// What is safe of a name from a Fabric file, in an identifier, a comment or a file's name.
-pub(super) fn harmless(name: &str) -> String {
+pub(crate) fn harmless(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let name: String = words.collect::<Vec<_>>().join("_").chars().take(32).collect();
     if name.is_empty() { "unnamed".into() } else { name.trim_end_matches('_').into() }

@@ -17,7 +17,7 @@ use crate::cores::source;
 
 const OPERANDS: [&str; 4] = ["a", "b", "c", "d"];
 
-pub(super) fn module_name(fabric: &Fabric, kind: KindId) -> String {
+pub(crate) fn module_name(fabric: &Fabric, kind: KindId) -> String {
     format!("weft_unit{}_{}", kind.0, harmless(&fabric.kind(kind).name))
 }
 

@@ -21,6 +21,8 @@ const VERILATOR_FLAGS: &str = "--cc --prefix Vweft --top-module weft_harness --M
     --output-split 20000 --output-split-cfuncs 2000 harness.vlt -f files.f harness.sv";
 const TRACE_FLAGS: &str = "--trace";
 const CXX_FLAGS: &str = "-std=c++17 -w -pipe -fPIC -fvisibility=hidden -DVL_USER_FATAL -Imodel";
+/// Verilator's expressions nest deeper than clang allows by default.
+const CLANG_NESTING: &str = "-fbracket-depth=4096";
 /// For the code that runs in each cycle, and for that which runs once.
 const HOT: &str = "-O1";
 const COLD: &str = "-O0";
@@ -101,6 +103,7 @@ impl<'a> Recipe<'a> {
             let lines = batch.files.iter().map(|file| format!("#include \"{file}\"\n"));
             fs::write(folder.join(&source), lines.collect::<String>())?;
             let mut arguments: Vec<_> = self.cxx_flags.split(' ').collect();
+            arguments.extend(cxx.version.contains("clang").then_some(CLANG_NESTING));
             arguments.extend(includes.iter().map(String::as_str));
             arguments.extend([batch.optimization, "-c", &source, "-o", &objects[index]]);
             cxx.run(folder, &arguments).map(drop)

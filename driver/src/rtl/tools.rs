@@ -36,10 +36,13 @@ impl Tool {
         Ok(tool)
     }
 
+    /// clang comes first: on the huge functions that settle the switches, g++ needs gigabytes.
     pub(super) fn cxx() -> Result<Self> {
-        Self::find("WEFT_CXX", &["g++", "c++", "clang++"])?.context(
+        let versioned: Vec<_> = (15..=22).rev().map(|major| format!("clang++-{major}")).collect();
+        let clangs = ["clang++"].into_iter().chain(versioned.iter().map(String::as_str));
+        Self::find("WEFT_CXX", &clangs.chain(["g++", "c++"]).collect::<Vec<_>>())?.context(
             "building the RTL model needs a C++ compiler, and none is on PATH\n\
-             help: install one (`apt install g++`), or set WEFT_CXX to its path",
+             help: install one (`apt install clang`), or set WEFT_CXX to its path",
         )
     }
 

@@ -1,12 +1,12 @@
 //! The part of a program that runs on the Fabric.
 
 use weftc_core::{
-    Block, Effect, Ir, Op, OpView, Result,
+    Attr, Block, Effect, Ir, Op, OpView, Result,
     declare::{
         Syntax,
-        constraints::{ANY, STRING_ATTR},
+        constraints::{ANY, I64_ARRAY_ATTR, STRING_ATTR, UNIT_ATTR},
     },
-    op,
+    fail, op,
     text::{OpParser, OpPrinter, OpState, RegionStyle},
 };
 
@@ -18,10 +18,17 @@ use crate::regions::{
 op! {
     /// Code that the Fabric owns. It uses no value from outside: its inputs become the arguments
     /// of its one block. `name` is the kernel's name in the source.
+    ///
+    /// `disjoint` lists the inputs that are as if `restrict`: memory that is written, and reached
+    /// through one of them, is reached in no other way. A `fallback` runs where a test for that fails.
     pub SpatialRegion = "structured.spatial_region" {
         operands { inputs: Many(ANY) }
         results { results: Many(ANY) }
-        attrs { name = "name": One(STRING_ATTR) }
+        attrs {
+            name = "name": One(STRING_ATTR),
+            disjoint = "disjoint": Optional(I64_ARRAY_ATTR),
+            fallback = "fallback": Optional(UNIT_ATTR),
+        }
         regions { body }
         traits: ISOLATED | SINGLE_BLOCK,
         effect: Effect::Regions,
@@ -69,6 +76,11 @@ fn print_region(p: &mut OpPrinter, op: Op) {
 
 fn verify_region(op: Op, ir: &Ir) -> Result<()> {
     let block = SpatialRegion::wrap(op).body_block(ir);
+    let listed = SpatialRegion::wrap(op).disjoint(ir).and_then(Attr::as_int_array);
+    let inputs = 0..op.operand_count(ir) as i64;
+    if let Some(index) = listed.unwrap_or_default().iter().find(|index| !inputs.contains(index)) {
+        fail!(op.loc(ir), "`disjoint` lists input {index}, which the region does not have");
+    }
     verify_arguments(op, block, &types(&op.operands(ir), ir), "its inputs", ir)?;
     verify_yield::<SpatialYield>(op, block, ir)
 }

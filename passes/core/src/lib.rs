@@ -20,6 +20,7 @@ mod lineage;
 mod options;
 mod pipeline;
 mod registry;
+mod site;
 
 pub use candidate::{Candidate, Draft, Identity, Item};
 pub use extensions::Context;
@@ -28,6 +29,7 @@ pub use lineage::{Choice, Decision, Edge};
 pub use options::{OptionDef, OptionKind, Options};
 pub use pipeline::{Outcome, Pipeline, State, Step, quote};
 pub use registry::{Role, StepDef, did_you_mean};
+pub use site::{Edit, Focus, Site};
 
 use weftc_core::{Program, Result};
 

@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt, sync::Arc};
 
-use weftc_core::Name;
+use weftc_core::{Loc, Name};
 
 use crate::Identity;
 
@@ -13,6 +13,16 @@ pub trait Choice: fmt::Display + Any + Send + Sync {
     fn entity(&self) -> Option<Name> {
         None
     }
+
+    /// Where in the source it applies, for reports.
+    fn loc(&self) -> Loc {
+        Loc::Unknown
+    }
+
+    /// Whether it uses a freedom that the program grants, so that bits may differ from the parent's.
+    fn changes_rounding(&self) -> bool {
+        false
+    }
 }
 
 /// A choice, with the generator that made it.
@@ -21,7 +31,7 @@ pub struct Decision {
     generator: Name,
     entity: Option<Name>,
     choice: Name,
-    typed: Option<Arc<dyn Any + Send + Sync>>,
+    typed: Option<Arc<dyn Choice>>,
 }
 
 impl Decision {
@@ -49,7 +59,17 @@ impl Decision {
 
     /// The choice, if it is a `C`.
     pub fn typed<C: Choice>(&self) -> Option<&C> {
-        self.typed.as_ref()?.downcast_ref()
+        (&**self.typed.as_ref()? as &dyn Any).downcast_ref()
+    }
+
+    /// See [`Choice::loc`].
+    pub fn loc(&self) -> Loc {
+        self.typed.as_ref().map_or(Loc::Unknown, |choice| choice.loc())
+    }
+
+    /// See [`Choice::changes_rounding`].
+    pub fn changes_rounding(&self) -> bool {
+        self.typed.as_ref().is_some_and(|choice| choice.changes_rounding())
     }
 
     /// Whether this decision bears on the kernel with this source name.

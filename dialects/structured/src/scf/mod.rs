@@ -2,9 +2,11 @@
 
 mod parallel;
 mod syntax;
+mod trips;
 mod verify;
 
 pub use parallel::{Forall, InParallel, Parallel, Reduce, ReduceReturn};
+pub use trips::TripHint;
 use weftc_core::{
     Block, Effect, Ir, Region, Value, Values,
     declare::{Syntax, TypeConstraint, TypeRule, constraints::*},

@@ -1,6 +1,6 @@
 //! One view of the loads and stores of `llvm` and `memref`.
 
-use weftc_core::{Ir, Op, Type, TypeKind, Value, Values};
+use weftc_core::{Ir, Op, TypeKind, Value, Values};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::memref;
 
@@ -61,13 +61,5 @@ impl Access {
             stride: bytes.checked_next_power_of_two().unwrap_or(bytes),
             is_plain,
         })
-    }
-}
-
-/// The sizes of a ranked memref, `None` where dynamic; empty for any other type.
-pub fn memref_shape(ty: Type) -> &'static [Option<u64>] {
-    match ty.kind() {
-        TypeKind::MemRef { shape, .. } => shape,
-        _ => &[],
     }
 }

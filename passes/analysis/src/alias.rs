@@ -1,7 +1,7 @@
 //! Which objects a pointer can point into.
 
 use weftc_arith as arith;
-use weftc_core::{Attr, AttrKind, Definition, Ir, Name, Op, Set, Traits, Value};
+use weftc_core::{Attr, AttrKind, Definition, Ir, Map, Name, Op, Set, Traits, Value};
 use weftc_llvm as llvm;
 use weftc_structured::{SpatialRegion, memref, scf, ub};
 
@@ -9,7 +9,7 @@ use crate::Access;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 enum Object {
-    /// An allocation or a `noalias` argument: only pointers that come from it reach it.
+    /// An allocation, a `noalias` argument or a `disjoint` input: only pointers that come from it reach it.
     Private(Value),
     Global(Name),
     /// An argument of the function, which was there before any private object.
@@ -29,15 +29,21 @@ pub(crate) struct Aliases {
 
 impl Aliases {
     pub(crate) fn of<'a>(ir: &Ir, scope: Op, accesses: impl Iterator<Item = &'a Access>) -> Self {
+        let disjoint = disjoint_inputs(ir, scope);
         let mut escaped = Set::default();
         for op in scope.callable(ir).unwrap_or(scope).descendants(ir) {
             let kept = op.operands(ir).into_iter().enumerate().filter(|&(index, operand)| {
-                llvm::address_space(operand.ty(ir)).is_some() && lets_escape(ir, op, index)
+                let ty = operand.ty(ir);
+                (llvm::address_space(ty).is_some() || ty.is_memref()) && lets_escape(ir, op, index)
             });
-            escaped.extend(kept.flat_map(|(_, pointer)| objects_of(ir, pointer)));
+            for (_, pointer) in kept {
+                // What a `disjoint` input points into escapes with it.
+                escaped.extend(objects_of(ir, pointer, &disjoint));
+                escaped.extend(objects_of(ir, pointer, &Map::default()));
+            }
         }
         let (objects, types) = accesses
-            .map(|access| (objects_of(ir, access.pointer), type_chain(ir, access.op)))
+            .map(|access| (objects_of(ir, access.pointer, &disjoint), type_chain(ir, access.op)))
             .unzip();
         Self { objects, types, escaped }
     }
@@ -85,7 +91,12 @@ fn are_unrelated(a: &[Attr], b: &[Attr]) -> bool {
 fn lets_escape(ir: &Ir, op: Op, index: usize) -> bool {
     let is_followed =
         passes_pointer(ir, op) || op.is::<SpatialRegion>(ir) || op.def(ir).name.starts_with("scf.");
-    let is_address = op.is::<llvm::Load>(ir) || (op.is::<llvm::Store>(ir) && index == 1);
+    let is_store = op.is::<llvm::Store>(ir) || op.is::<memref::Store>(ir);
+    let is_address = (is_store && index == 1)
+        || op.is::<llvm::Load>(ir)
+        || op.is::<memref::Load>(ir)
+        || op.is::<memref::Dim>(ir)
+        || op.is::<memref::Dealloc>(ir);
     !(is_followed || is_address || op.is::<llvm::ICmp>(ir) || llvm::is_annotation(ir, op))
 }
 
@@ -98,18 +109,56 @@ fn passes_pointer(ir: &Ir, op: Op) -> bool {
         || op.is::<memref::Cast>(ir)
 }
 
-fn objects_of(ir: &Ir, pointer: Value) -> Set<Object> {
+/// The `disjoint` inputs of the region that is or holds `scope`, each with the argument that names
+/// its object. Inputs that are one value outside are one object.
+fn disjoint_inputs(ir: &Ir, scope: Op) -> Map<Value, Value> {
+    let mut around = std::iter::once(scope).chain(scope.ancestors(ir));
+    let Some(region) = around.find_map(|op| op.cast::<SpatialRegion>(ir)) else {
+        return Map::default();
+    };
+    let (outside, inside) = (region.operands(ir), region.body_block(ir).arguments(ir));
+    let mut objects = Map::default();
+    for &listed in region.disjoint(ir).and_then(Attr::as_int_array).unwrap_or_default() {
+        let same = (0..outside.len()).filter(|&index| outside[index] == outside[listed as usize]);
+        objects.extend(same.map(|index| (inside[index], inside[listed as usize])));
+    }
+    objects
+}
+
+/// The inputs of `region` that `pointer` derives from, in order; `None` if it has any other source.
+pub fn root_inputs(ir: &Ir, region: SpatialRegion, pointer: Value) -> Option<Vec<usize>> {
+    let arguments = region.body_block(ir).arguments(ir);
+    let roots = roots(ir, pointer, |value| arguments.contains(&value));
+    let position = |root| arguments.iter().position(|&argument| argument == root);
+    let mut inputs: Vec<_> = roots.into_iter().map(position).collect::<Option<_>>()?;
+    inputs.sort_unstable();
+    Some(inputs)
+}
+
+fn objects_of(ir: &Ir, pointer: Value, disjoint: &Map<Value, Value>) -> Set<Object> {
+    let roots = roots(ir, pointer, |value| disjoint.contains_key(&value));
+    let object = |root| {
+        disjoint.get(&root).map_or_else(|| object(ir, root), |&it| Some(Object::Private(it)))
+    };
+    roots.into_iter().filter_map(object).collect()
+}
+
+/// Follows `pointer` back as far as it can, or to where `is_root` holds. Poison is no root.
+fn roots(ir: &Ir, pointer: Value, is_root: impl Fn(Value) -> bool) -> Vec<Value> {
+    let is_unset =
+        |op: Op| op.is::<ub::Poison>(ir) || op.is::<llvm::Poison>(ir) || op.is::<llvm::Undef>(ir);
     let mut seen = Set::from_iter([pointer]);
-    let mut objects = Set::default();
+    let mut roots = Vec::new();
     let mut next = 0;
     while let Some(&value) = seen.get_index(next) {
         next += 1;
-        match sources(ir, value) {
+        match sources(ir, value).filter(|_| !is_root(value)) {
             Some(sources) => seen.extend(sources),
-            None => objects.extend(object(ir, value)),
+            None if value.defining_op().is_some_and(is_unset) => {}
+            None => roots.push(value),
         }
     }
-    objects
+    roots
 }
 
 /// The pointers that `value` is derived from or chosen among.
@@ -149,11 +198,7 @@ fn object(ir: &Ir, value: Value) -> Option<Object> {
     Some(match value.definition(ir) {
         Definition::Result(op, _) => {
             let symbol = |key| op.attr(ir, key).and_then(Attr::as_symbol);
-            if op.is::<ub::Poison>(ir)
-                || op.is::<llvm::Poison>(ir)
-                || op.is::<llvm::Undef>(ir)
-                || op.is::<llvm::Zero>(ir)
-            {
+            if op.is::<llvm::Zero>(ir) {
                 return None;
             } else if op.is::<llvm::Alloca>(ir)
                 || op.is::<memref::Alloca>(ir)

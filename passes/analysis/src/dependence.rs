@@ -22,9 +22,20 @@ pub enum Order {
     CarriedBy(Op),
 }
 
-/// The dependences among the loads and stores inside one op.
+/// The sink's iteration of one loop, against the source's.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Direction {
+    Same,
+    Later,
+    Earlier,
+    Any,
+}
+
+/// The dependences among the loads and stores inside one op. Asked about any other op, it gives the
+/// answer that promises least.
 pub struct Dependences {
     footprints: Vec<Footprint>,
+    positions: Map<Op, usize>,
     aliases: Aliases,
 }
 
@@ -36,7 +47,55 @@ impl Dependences {
         let footprints: Vec<_> =
             accesses.map(|access| Footprint::of(ir, access, layout, &mut symbols)).collect();
         let aliases = Aliases::of(ir, scope, footprints.iter().map(|footprint| &footprint.access));
-        Self { footprints, aliases }
+        let positions = footprints.iter().map(|footprint| footprint.access.op).zip(0..).collect();
+        Self { footprints, positions, aliases }
+    }
+
+    /// In program order.
+    pub fn accesses(&self) -> impl Iterator<Item = &Access> {
+        self.footprints.iter().map(|footprint| &footprint.access)
+    }
+
+    /// Whether the objects and types of two accesses let them meet, whatever their addresses.
+    pub fn may_alias(&self, a: Op, b: Op) -> bool {
+        let positions = self.positions.get(&a).zip(self.positions.get(&b));
+        positions.is_none_or(|(&a, &b)| self.aliases.may_alias(a, b))
+    }
+
+    /// Whether one writes, and they may touch one byte. `directions` is for their common loops
+    /// inside the scope, outermost first; missing ones are [`Direction::Any`].
+    pub fn can_conflict(&self, source: Op, sink: Op, directions: &[Direction]) -> bool {
+        let Some((first, second)) = self.footprint(source).zip(self.footprint(sink)) else {
+            return true;
+        };
+        (first.access.stored.is_some() || second.access.stored.is_some())
+            && self.may_alias(source, sink)
+            && Pair::directed(first, second, directions).may_overlap()
+    }
+
+    /// Whether the address of `access` does not vary inside `a_loop`, which holds it.
+    pub fn is_fixed_in(&self, access: Op, a_loop: Op) -> bool {
+        let is_fixed = |footprint: &Footprint| {
+            let (_, iteration) = footprint.loops.iter().find(|&&(op, _)| op == a_loop)?;
+            let last = footprint.address.as_ref()?.last_var();
+            Some(last.is_none_or(|var| var.depth < iteration.depth))
+        };
+        self.footprint(access).and_then(is_fixed).unwrap_or(false)
+    }
+
+    /// Whether two accesses have one address and size, in one iteration of their common loops.
+    pub fn is_same_cell(&self, a: Op, b: Op) -> bool {
+        let Some((a, b)) = self.footprint(a).zip(self.footprint(b)) else { return false };
+        let is_shared = |address: &Poly| {
+            address.last_var().is_none_or(|var| var.depth as usize <= common_loops(a, b))
+        };
+        a.access.bytes == b.access.bytes
+            && a.address == b.address
+            && a.address.as_ref().is_some_and(is_shared)
+    }
+
+    fn footprint(&self, access: Op) -> Option<&Footprint> {
+        Some(&self.footprints[*self.positions.get(&access)?])
     }
 
     /// Each `(source, sink, order)` that can conflict. Where a pair can conflict in several ways,
@@ -56,7 +115,7 @@ impl Dependences {
         if !writes || !self.aliases.may_alias(first, second) {
             return None;
         }
-        let common = source.loops.iter().zip(&sink.loops).take_while(|(a, b)| a.0 == b.0).count();
+        let common = common_loops(source, sink);
         if first < second
             && !in_different_arms(ir, source, sink)
             && Pair::new(source, sink, common).may_overlap()
@@ -71,6 +130,10 @@ impl Dependences {
                 .then_some(Order::CarriedBy(carrier))
         })
     }
+}
+
+fn common_loops(a: &Footprint, b: &Footprint) -> usize {
+    a.loops.iter().zip(&b.loops).take_while(|(a, b)| a.0 == b.0).count()
 }
 
 fn in_different_arms(ir: &Ir, a: &Footprint, b: &Footprint) -> bool {
@@ -96,6 +159,24 @@ impl<'a> Pair<'a> {
         for (&var, range) in &sink.ranges.0 {
             let (var, range) = (pair.at_sink(var), range.renamed(|var| pair.at_sink(var)));
             pair.ranges.narrow(var, range);
+        }
+        pair
+    }
+
+    fn directed(source: &'a Footprint, sink: &'a Footprint, directions: &[Direction]) -> Self {
+        let directions = &directions[..directions.len().min(common_loops(source, sink))];
+        let shared = directions.iter().take_while(|&&it| it == Direction::Same).count();
+        let mut pair = Self::new(source, sink, shared);
+        for (direction, &(_, iteration)) in directions.iter().zip(&source.loops).skip(shared) {
+            let at_sink = pair.at_sink(iteration);
+            let range = pair.ranges.0.entry(at_sink).or_insert(Range::UNBOUNDED);
+            let at = |offset| Poly::var(iteration).offset(offset);
+            match direction {
+                Direction::Same => *range = Range { lower: at(0), upper: at(0), stride: 1 },
+                Direction::Later => range.lower = at(1),
+                Direction::Earlier => (range.upper, range.stride) = (at(-1), 1),
+                Direction::Any => {}
+            }
         }
         pair
     }

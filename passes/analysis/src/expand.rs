@@ -6,7 +6,7 @@ use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::{memref, scf};
 
 use crate::{
-    access::memref_shape,
+    is_loop,
     poly::{Poly, Var},
     range::{Range, Ranges},
     without_poison_flags,
@@ -35,10 +35,6 @@ pub(crate) struct Symbols {
     pub(crate) scope: Op,
     numbered: Set<Symbol>,
     depths: Map<Value, u32>,
-}
-
-pub(crate) fn is_loop(ir: &Ir, op: Op) -> bool {
-    op.is::<scf::For>(ir) || op.is::<scf::While>(ir)
 }
 
 impl Symbols {
@@ -126,7 +122,9 @@ impl<'a> Expander<'a> {
     }
 
     pub(crate) fn size(&mut self, memref: Value, dimension: usize) -> Poly {
-        if let Some(&Some(size)) = memref_shape(memref.ty(self.ir)).get(dimension) {
+        if let Some(&Some(size)) =
+            memref.ty(self.ir).memref_shape().unwrap_or_default().get(dimension)
+        {
             return Poly::constant(size.into());
         }
         let depth = self.symbols.depth(self.ir, memref, MAX_DEPTH);

@@ -7,7 +7,8 @@ use weftc_structured::scf;
 
 use crate::{
     Access, Subscripts,
-    expand::{Expander, Residue, Sign, Symbols, is_loop},
+    expand::{Expander, Residue, Sign, Symbols},
+    is_loop,
     poly::{Poly, Var},
     range::{Range, Ranges},
     without_poison_flags,

@@ -11,9 +11,12 @@ mod dependence;
 mod expand;
 mod flagged;
 mod footprint;
+mod loops;
 mod poly;
 mod range;
 
-pub use access::{Access, Subscripts, memref_shape};
-pub use dependence::{Dependences, Order};
+pub use access::{Access, Subscripts};
+pub use alias::root_inputs;
+pub use dependence::{Dependences, Direction, Order};
 pub use flagged::without_poison_flags;
+pub use loops::{is_loop, loops_of};

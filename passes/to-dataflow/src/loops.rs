@@ -26,7 +26,9 @@ impl Lowering<'_> {
             signed: op.attr(ir, "unsignedCmp").is_none(),
         };
         let Bounds { start, limit, signed } = self.graph.guarded_bounds(bounds, &place.guard);
-        let attrs = if signed { vec![] } else { vec![(Name::new("unsigned"), Attr::unit())] };
+        let mut attrs = op.attrs(ir);
+        attrs.retain(|(key, _)| key.starts_with("weft."));
+        attrs.extend((!signed).then(|| (Name::new("unsigned"), Attr::unit())));
         let ty = self.graph.ty(start);
         let level = self.graph.open_loop(outer, place.guard.clone(), |level| {
             let inputs = [start, limit, operands[2]].map(|wire| (wire, outer));

@@ -6,10 +6,9 @@
 //! nearest level where it conflicts covers the levels further out, and no access waits for itself.
 //! A wait is left out when other waits, or the flow of data, already imply it.
 
-use weftc_analysis::{Dependences, Order};
+use weftc_analysis::{Dependences, Order, is_loop};
 use weftc_core::{Ir, Map, Op, Set, eval::Scalar};
 use weftc_dataflow as dataflow;
-use weftc_structured::scf;
 
 use crate::graph::{Graph, Kind, Level, Node, NodeId, Wire};
 
@@ -139,7 +138,7 @@ impl Conflicts {
 /// The loops round `access`, outermost first, and then the access.
 fn steps_to(ir: &Ir, region: Op, access: Op) -> Vec<Op> {
     let inside = access.ancestors(ir).take_while(|&op| op != region);
-    let loops = inside.filter(|op| op.is::<scf::For>(ir) || op.is::<scf::While>(ir));
+    let loops = inside.filter(|&op| is_loop(ir, op));
     let mut steps: Vec<_> = std::iter::once(access).chain(loops).collect();
     steps.reverse();
     steps

@@ -260,7 +260,7 @@ impl Lowering<'_> {
 
     fn size(&mut self, user: Op, memref: Value, dimension: usize) -> Result<Wire> {
         let ty = memref.ty(self.ir);
-        match weftc_analysis::memref_shape(ty).get(dimension) {
+        match ty.memref_shape().unwrap_or_default().get(dimension) {
             Some(&Some(size)) => Ok(self.graph.constant(size, Scalar::WORD)),
             Some(None) => Ok(self.input(
                 Input::Size { operand: self.memref_operand(user, memref)?, dimension },

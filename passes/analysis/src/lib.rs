@@ -7,6 +7,7 @@
 
 mod access;
 mod alias;
+mod carried;
 mod dependence;
 mod expand;
 mod flagged;
@@ -17,6 +18,7 @@ mod range;
 
 pub use access::{Access, Subscripts};
 pub use alias::root_inputs;
+pub use carried::{Carried, Induction, Reduction, is_defined_in};
 pub use dependence::{Dependences, Direction, Order};
 pub use flagged::without_poison_flags;
 pub use loops::{is_loop, loops_of};

@@ -1,0 +1,75 @@
+//! A lower bound on the units that the lanes of a loop take, to prune factors that cannot fit.
+
+use weftc_analysis::without_poison_flags;
+use weftc_arith as arith;
+use weftc_core::{Effect, Ir, Map, Op, OpView, Set, Value};
+use weftc_fabric_model::Fabric;
+
+use crate::{lanes::Lanes, subject::Subject};
+
+/// A set of kinds of unit, with one bit for each.
+type Kinds = u64;
+
+#[derive(Default)]
+pub(crate) struct Demand {
+    /// How many ops of one lane can run on just these kinds.
+    per_lane: Map<Kinds, usize>,
+    unit_counts: Vec<usize>,
+}
+
+impl Demand {
+    /// Counts accesses, and arithmetic on what a lane loads for itself. Any other op may be shared
+    /// or folded when it is lowered.
+    pub(crate) fn of(subject: &Subject, lanes: &Lanes, sharable: &Set<Op>) -> Self {
+        let (ir, Some(fabric)) = (subject.ir, subject.survey.fabric) else {
+            return Self::default();
+        };
+        let mut demand = Self { per_lane: Map::default(), unit_counts: fabric.unit_counts() };
+        let mut loaded = Set::<Value>::default();
+        for op in subject.counter.op.descendants(ir) {
+            let name = match subject.accesses.iter().find(|access| access.op == op) {
+                _ if !lanes.is_replicated(ir, op) || sharable.contains(&op) => continue,
+                Some(access) if access.stored.is_some() => "dataflow.store",
+                Some(_) => "dataflow.load",
+                None if op.operands(ir).iter().any(|operand| loaded.contains(operand)) => {
+                    without_poison_flags(op.def(ir)).name
+                }
+                None => continue,
+            };
+            if op.def(ir).effect != Effect::Regions {
+                loaded.extend(op.results(ir));
+            }
+            if !may_vanish(ir, op) {
+                *demand.per_lane.entry(kinds_listing(fabric, name)).or_default() += 1;
+            }
+        }
+        // No unit lists what the lowering rewrites, and the gate names any other such op.
+        demand.per_lane.swap_remove(&0);
+        demand
+    }
+
+    pub(crate) fn may_fit(&self, factor: u32) -> bool {
+        self.per_lane.keys().all(|&pool| {
+            let rivals = self.per_lane.iter().filter(|&(&kinds, _)| kinds & !pool == 0);
+            let members = (0..).zip(&self.unit_counts).filter(|(kind, _)| pool >> kind & 1 != 0);
+            rivals.map(|(_, count)| count * factor as usize).sum::<usize>()
+                <= members.map(|(_, count)| count).sum()
+        })
+    }
+}
+
+/// Whether the lowering may fold `op` into a port, an accumulator or another op.
+fn may_vanish(ir: &Ir, op: Op) -> bool {
+    let is_integer = |value: &Value| value.ty(ir).float_kind().is_none();
+    let operands = op.operands(ir);
+    matches!(op.def(ir).effect, Effect::Pure | Effect::MayTrap)
+        && operands.iter().all(is_integer)
+        && (operands.len() != 2
+            || [arith::AddI::DEF, arith::SubI::DEF].contains(&op.def(ir))
+            || operands.iter().any(|operand| operand.constant(ir).is_some()))
+}
+
+fn kinds_listing(fabric: &Fabric, name: &str) -> Kinds {
+    let listing = (0..).zip(fabric.kinds()).filter(|(_, kind)| kind.ops().any(|op| &*op == name));
+    listing.map(|(index, _): (u32, _)| 1 << index).sum()
+}

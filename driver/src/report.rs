@@ -128,7 +128,7 @@ fn choices(compiled: &Compilation) -> Vec<String> {
         // A generator may pass its parent on beside the children.
         if words.is_empty() { "the unchanged candidate".to_owned() } else { words }
     };
-    let lines = compiled.dropped.iter().map(|dropped| {
+    let lines = compiled.ranking.dropped.iter().map(|dropped| {
         let (took, left) = (beyond(&taken, &dropped.decisions), beyond(&dropped.decisions, &taken));
         let cause = dropped.diagnostics.first().map(|cause| format!(": {}", cause.message()));
         format!("took {took}; dropped {left} ({}){}", dropped.reason, cause.unwrap_or_default())

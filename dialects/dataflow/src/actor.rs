@@ -51,7 +51,7 @@ pub struct Addressing {
 
 impl Addressing {
     #[inline]
-    fn address(&self, base: u64, index: u64) -> u64 {
+    pub fn address(&self, base: u64, index: u64) -> u64 {
         let scaled = (self.index.sign_extend(index) as u64) << self.shift;
         base.wrapping_add(scaled).wrapping_add_signed(self.offset.into())
     }

@@ -2,7 +2,9 @@
 
 use weftc_core::{Attr, Ir, Map, Name, Op, Result, Traits, Value, fail};
 
-use crate::{Actor, ActorId, Graph, Hold, Netlist, Operand, Output, Return, actor_ops::actor_kind};
+use crate::{
+    Actor, ActorId, Graph, Hold, Netlist, Operand, Output, Return, TripHint, actor_ops::actor_kind,
+};
 
 impl Netlist {
     /// Constants, holds and casts that keep their operand's bits fold into their users.
@@ -42,7 +44,12 @@ impl Netlist {
             let inputs = 0..kind.back_edge().unwrap_or(kind.input_count());
             let operands = inputs.map(|input| sources.of(op, input)).collect::<Result<_>>()?;
             back_edges.extend(kind.back_edge().map(|input| (id, op, input)));
-            actors.push(Actor { kind, operands, loc: op.loc(ir).or(loc) });
+            actors.push(Actor {
+                kind,
+                operands,
+                loc: op.loc(ir).or(loc),
+                trips: TripHint::of(ir, op),
+            });
             for (port, result) in (0..).zip(op.results(ir)) {
                 sources.known.insert(result, Operand::Tokens(Output { actor: id, port }));
             }

@@ -14,3 +14,4 @@ pub use actor_ops::{
 };
 pub use graph_ops::{Graph, Launch, Return};
 pub use netlist::{Actor, ActorId, Netlist, Operand, Output};
+pub use weftc_structured::scf::TripHint;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use weftc_core::{Loc, Name, eval::Scalar};
 
-use crate::{ActorKind, MAX_INPUTS};
+use crate::{ActorKind, MAX_INPUTS, TripHint};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct ActorId(pub u32);
@@ -51,6 +51,8 @@ pub struct Actor {
     pub kind: ActorKind,
     pub operands: SmallVec<[Operand; MAX_INPUTS]>,
     pub loc: Loc,
+    /// Of the loop whose phase it gives, if any.
+    pub trips: TripHint,
 }
 
 impl Actor {

@@ -93,7 +93,7 @@ pub(super) fn files(compiled: &Compilation, kernels: &[Kernel]) -> Vec<(PathBuf,
             "entity": edge.decision.entity().as_deref(),
         })
     });
-    let dropped = compiled.dropped.iter().map(|dropped| {
+    let dropped = compiled.ranking.dropped.iter().map(|dropped| {
         json!({
             "decisions": dropped.decisions.iter().map(Decision::to_string).collect::<Vec<_>>(),
             "reason": dropped.reason.to_string(),

@@ -45,6 +45,7 @@ pub(crate) struct Unit {
     once: bool,
     step: Step,
     state: ActorState,
+    /// Over all launches.
     pub(crate) firings: u64,
 
     /// The cycles from a firing, or from its grant, until its outputs are offered.
@@ -127,7 +128,7 @@ impl Unit {
     }
 
     pub(crate) fn reset(&mut self) {
-        (self.state, self.firings, self.free_at) = (ActorState::default(), 0, 0);
+        (self.state, self.free_at) = (ActorState::default(), 0);
         self.results.clear();
         self.requests.clear();
     }

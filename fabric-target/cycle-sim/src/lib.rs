@@ -12,7 +12,7 @@ mod wiring;
 
 pub use fault::Fault;
 use weftc_core::eval::Memory;
-use weftc_fabric_model::Fabric;
+use weftc_fabric_model::{Fabric, UnitId};
 use weftc_image::ImageError;
 
 /// A Fabric with an image loaded. It can be launched any number of times.
@@ -40,5 +40,11 @@ impl Simulator {
         cycle_limit: Option<u64>,
     ) -> Result<Outcome, Fault> {
         self.0.launch(arguments, memory, cycle_limit.unwrap_or(u64::MAX))
+    }
+
+    /// How often the unit has fired, over all launches so far.
+    pub fn firings_of(&self, unit: UnitId) -> u64 {
+        let units = &self.0.units;
+        units.binary_search_by_key(&unit, |own| own.id).map_or(0, |index| units[index].firings)
     }
 }

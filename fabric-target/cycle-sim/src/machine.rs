@@ -36,6 +36,7 @@ impl Machine {
             return Err(Fault::Arguments { expected: self.arguments, given: arguments.len() });
         }
         self.reset(arguments);
+        let earlier_firings = self.firings();
         let mut stepping = vec![0; self.wiring.awake.len()];
         loop {
             let cycle = self.wiring.now;
@@ -65,8 +66,12 @@ impl Machine {
             self.wiring.now += 1;
         }
         let results = self.results[1..].iter().filter_map(|result| self.wiring.peek(result.1));
-        let firings = self.units.iter().map(|unit| unit.firings).sum();
+        let firings = self.firings() - earlier_firings;
         Ok(Outcome { results: results.collect(), cycles: self.wiring.now, firings })
+    }
+
+    fn firings(&self) -> u64 {
+        self.units.iter().map(|unit| unit.firings).sum()
     }
 
     fn reset(&mut self, arguments: &[u64]) {

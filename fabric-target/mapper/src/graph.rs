@@ -6,9 +6,6 @@ use weftc_fabric_model::{Function, Task, one_bit_outputs, tasks};
 
 /// The level of what happens once in a launch. Each loop is a further level.
 pub(crate) const LAUNCH: usize = 0;
-/// The trip count that stands in for an unknown one.
-const ASSUMED_TRIPS: i64 = 16;
-const MOST_TRIPS: i128 = 1 << 16;
 
 pub(crate) struct Graph {
     pub(crate) tasks: Vec<Task>,
@@ -50,7 +47,10 @@ pub(crate) struct Level {
     pub(crate) depth: u32,
     /// How many levels nest inside it.
     pub(crate) height: u32,
-    pub(crate) trips: i64,
+    /// Its trip count, if that is a constant.
+    pub(crate) trips: Option<u64>,
+    /// A schedule has left it no more trips than this.
+    pub(crate) at_most: Option<u32>,
     /// The edges of this level and of those inside it, in order.
     pub(crate) edges: Vec<usize>,
 }
@@ -58,7 +58,7 @@ pub(crate) struct Level {
 impl Graph {
     pub(crate) fn of(netlist: &Netlist) -> Self {
         let tasks = tasks(netlist);
-        let (mut levels, level_of) = nest(&tasks);
+        let (mut levels, level_of) = nest(netlist, &tasks);
         let narrow = one_bit_outputs(netlist);
         let (mut edges, mut nets) = (Vec::new(), Map::default());
         for (to, task) in tasks.iter().enumerate() {
@@ -102,8 +102,8 @@ fn back_edge(task: &Task) -> Option<usize> {
 }
 
 /// The levels, and the level of each task.
-fn nest(tasks: &[Task]) -> (Vec<Level>, Vec<usize>) {
-    let mut levels = vec![Level { trips: 1, ..Level::default() }];
+fn nest(netlist: &Netlist, tasks: &[Task]) -> (Vec<Level>, Vec<usize>) {
+    let mut levels = vec![Level { trips: Some(1), ..Level::default() }];
     let mut level_of = vec![LAUNCH; tasks.len()];
     for (index, task) in tasks.iter().enumerate() {
         let forward =
@@ -118,7 +118,8 @@ fn nest(tasks: &[Task]) -> (Vec<Level>, Vec<usize>) {
                 parent: deepest,
                 header: index,
                 depth: levels[deepest].depth + 1,
-                trips: constant_trips(task).unwrap_or(ASSUMED_TRIPS),
+                trips: constant_trips(task),
+                at_most: netlist.actors[index].trips.at_most,
                 ..Level::default()
             });
         }
@@ -145,7 +146,7 @@ fn level_of_tokens(
     }
 }
 
-fn constant_trips(task: &Task) -> Option<i64> {
+fn constant_trips(task: &Task) -> Option<u64> {
     let Function::Actor(ActorKind::Stream { counter, signed }) = task.function else { return None };
     let constant = |port: usize| match task.operands[port] {
         Operand::Constant(bits) if signed => Some(i128::from(counter.sign_extend(bits))),
@@ -153,5 +154,5 @@ fn constant_trips(task: &Task) -> Option<i64> {
         _ => None,
     };
     let (span, step) = (constant(1)? - constant(0)?, constant(2).filter(|&step| step > 0)?);
-    Some(((span + step - 1) / step).clamp(1, MOST_TRIPS) as i64)
+    Some(((span + step - 1) / step).max(0) as u64)
 }

@@ -2,8 +2,11 @@
 //! how it searches. All costs are integers and all budgets are counts, so the answer is the same
 //! on every machine.
 
+mod backpressure;
+mod banks;
 mod buffer;
 mod distance;
+mod estimate;
 mod graph;
 mod place;
 mod route;
@@ -14,6 +17,9 @@ mod tree;
 use weftc_core::{Diagnostic, Result};
 use weftc_dataflow::Netlist;
 use weftc_fabric_model::{BUILT_INS, Fabric, Mapping, UnitId, assign_kinds};
+
+pub use banks::Strides;
+pub use estimate::{Estimator, Loop, estimate};
 
 use crate::{
     distance::Distances,
@@ -46,6 +52,12 @@ struct Problem<'a> {
 
 /// Maps a netlist, or says why it is not admitted or did not route within the budget.
 pub fn map(fabric: &Fabric, netlist: &Netlist) -> Result<Mapping> {
+    map_within(fabric, netlist, ESCALATION.len())
+}
+
+/// Like [`map`], but gives up if none of the first `tries` placements routes. A mapping that it
+/// finds is the one that `map` finds.
+pub fn map_within(fabric: &Fabric, netlist: &Netlist, tries: usize) -> Result<Mapping> {
     let kinds = assign_kinds(fabric, netlist)?;
     let problem = Problem { fabric, graph: Graph::of(netlist), distances: Distances::of(fabric) };
     let graph = &problem.graph;
@@ -69,8 +81,11 @@ pub fn map(fabric: &Fabric, netlist: &Netlist) -> Result<Mapping> {
         if best.as_ref().is_some_and(|best| good(best) || attempt + 1 >= TRIES_FOR_SPEED) {
             break;
         }
+        if best.is_none() && attempt + 1 >= tries {
+            break;
+        }
     }
-    best.ok_or_else(|| refusal(&problem, netlist, failure))
+    best.ok_or_else(|| refusal(&problem, netlist, failure, tries.min(ESCALATION.len())))
 }
 
 /// Routes and buffers one placement. The edges that then limit a loop become more urgent.
@@ -98,9 +113,9 @@ fn connect(problem: &Problem, units: Vec<UnitId>, urgency: &mut [u32]) -> Result
     Ok(mapping)
 }
 
-fn refusal(problem: &Problem, netlist: &Netlist, failure: Failure) -> Diagnostic {
+fn refusal(problem: &Problem, netlist: &Netlist, failure: Failure, tries: usize) -> Diagnostic {
     let Problem { fabric, graph, .. } = problem;
-    let (name, tries) = (fabric.name(), ESCALATION.len());
+    let name = fabric.name();
     let (loc, cause) = match failure {
         Failure::Congested { links } => {
             (netlist.loc, format!("{links} links need more tracks than they have"))

@@ -9,16 +9,24 @@ use crate::graph::{Edge, Graph, LAUNCH};
 /// What a register costs on the tightest recurrence of an innermost loop.
 const MOST_URGENT: u32 = 512;
 /// Keeps the durations of deep nests far from overflow.
-const LONGEST: i64 = 1 << 40;
+pub(crate) const LONGEST: i64 = 1 << 48;
+/// The trip count that stands in for an unknown one while mapping.
+const ASSUMED_TRIPS: u64 = 16;
+const MOST_TRIPS: u64 = 1 << 16;
 const UNREACHED: i64 = i64::MIN / 2;
 /// Passes after which a schedule that is still tightening falls back to the earliest one.
 const SLIDES: usize = 64;
 
 /// The time that each task and each wire takes.
+#[derive(Clone)]
 pub(crate) struct Delays<'a> {
-    graph: &'a Graph,
-    banks: i64,
-    units: Vec<(&'a UnitKind, Timing)>,
+    pub(crate) graph: &'a Graph,
+    pub(crate) banks: i64,
+    /// The parts of a cycle that times count, and of a trip that `trips` counts.
+    pub(crate) tick: i64,
+    /// For each level, the iterations each time that it is entered.
+    pub(crate) trips: Vec<i64>,
+    pub(crate) units: Vec<(&'a UnitKind, Timing)>,
     /// The registers on each edge.
     pub(crate) wire: Vec<u32>,
     /// For each level, a bound that a lack of buffers sets.
@@ -50,6 +58,19 @@ pub(crate) fn hold(words: u32, one_bit: bool, interval: i64) -> i64 {
     i64::from(if one_bit { BIT_DEPTH } else { words }) * interval - 1
 }
 
+/// The first interval from `least` on that `fits`: it doubles, then bisects.
+pub(crate) fn least_interval(least: i64, mut fits: impl FnMut(i64) -> bool) -> i64 {
+    let (mut low, mut high) = (least, least);
+    while high < LONGEST && !fits(high) {
+        (low, high) = (high + 1, high * 2);
+    }
+    while low < high {
+        let middle = low.midpoint(high);
+        if fits(middle) { high = middle } else { low = middle + 1 }
+    }
+    high
+}
+
 impl<'a> Delays<'a> {
     pub(crate) fn new(
         fabric: &'a Fabric,
@@ -65,10 +86,21 @@ impl<'a> Delays<'a> {
             )
         });
         let least_intervals = vec![1; graph.levels.len()];
-        Self { graph, banks: fabric.banks().into(), units: units.collect(), wire, least_intervals }
+        let trips = graph.levels.iter().map(|level| {
+            let assumed =
+                level.at_most.map_or(ASSUMED_TRIPS, |most| ASSUMED_TRIPS.min(most.into()));
+            level.trips.unwrap_or(assumed).clamp(1, MOST_TRIPS) as i64
+        });
+        let (banks, trips, units) = (fabric.banks().into(), trips.collect(), units.collect());
+        Self { graph, banks, tick: 1, trips, units, wire, least_intervals }
     }
 
     pub(crate) fn analyze(&self) -> Analysis {
+        self.analyze_with(|level, analysis| analysis.intervals[level])
+    }
+
+    /// `slow_down` may raise the interval of each level, inner ones first.
+    pub(crate) fn analyze_with(&self, slow_down: impl Fn(usize, &mut Analysis) -> i64) -> Analysis {
         let graph = self.graph;
         let mut analysis = Analysis {
             intervals: self.least_intervals.clone(),
@@ -77,12 +109,15 @@ impl<'a> Delays<'a> {
             recurrent: vec![false; graph.tasks.len()],
         };
         for (&level, (_, timing)) in graph.level_of.iter().zip(&self.units) {
-            analysis.intervals[level] = analysis.intervals[level].max(timing.interval.into());
+            analysis.intervals[level] =
+                analysis.intervals[level].max(i64::from(timing.interval) * self.tick);
         }
         for level in (1..graph.levels.len()).rev() {
             self.bound(level, &mut analysis);
+            analysis.intervals[level] = slow_down(level, &mut analysis);
             // A loop spends one more cycle on the token that ends it.
-            let (parent, whole) = (graph.levels[level].parent, self.duration(level, &analysis) + 1);
+            let (parent, whole) =
+                (graph.levels[level].parent, self.duration(level, &analysis) + self.tick);
             analysis.intervals[parent] = analysis.intervals[parent].max(whole);
         }
         let times = self.earliest(LAUNCH, &self.lengths(LAUNCH, &analysis)).unwrap_or_default();
@@ -91,7 +126,14 @@ impl<'a> Delays<'a> {
     }
 
     fn duration(&self, level: usize, analysis: &Analysis) -> i64 {
-        (self.graph.levels[level].trips * analysis.intervals[level]).min(LONGEST)
+        let whole = i128::from(self.trips[level]) * i128::from(analysis.intervals[level]);
+        (whole / i128::from(self.tick)).min(LONGEST.into()) as i64
+    }
+
+    /// How long the loop that an edge leaves still runs after its producer first fires.
+    pub(crate) fn rest_of_loop(&self, edge: &Edge, analysis: &Analysis) -> i64 {
+        let source = self.graph.level_of[edge.from];
+        if source == edge.level { 0 } else { self.duration(source, analysis) }
     }
 
     /// The bytes of each access that `level` makes in an iteration.
@@ -104,13 +146,12 @@ impl<'a> Delays<'a> {
 
     /// The least time from a firing to that of its consumer, within one iteration.
     fn delay(&self, index: usize, edge: &Edge, analysis: &Analysis) -> i64 {
-        let source = self.graph.level_of[edge.from];
-        let rest_of_loop = if source == edge.level { 0 } else { self.duration(source, analysis) };
-        i64::from(self.units[edge.from].1.latency + self.wire[index]) + rest_of_loop
+        let cycles = i64::from(self.units[edge.from].1.latency + self.wire[index]);
+        cycles * self.tick + self.rest_of_loop(edge, analysis)
     }
 
     /// For each edge within `level`, the least difference between the times of its ends.
-    fn lengths(&self, level: usize, analysis: &Analysis) -> Vec<i64> {
+    pub(crate) fn lengths(&self, level: usize, analysis: &Analysis) -> Vec<i64> {
         let mut lengths = vec![0; self.graph.edges.len()];
         for (index, edge) in self.graph.edges_in(level) {
             let next_iteration = if edge.carried { analysis.intervals[edge.level] } else { 0 };
@@ -140,23 +181,15 @@ impl<'a> Delays<'a> {
     /// Finds the interval of `level`, and the urgency of the edges on its recurrences.
     fn bound(&self, level: usize, analysis: &mut Analysis) {
         let cycles = self.longest_cycles(level, analysis);
-        let by_banks = self.accesses(level).sum::<i64>() / (self.banks * WORD_BYTES as i64);
+        let by_banks =
+            self.accesses(level).sum::<i64>() * self.tick / (self.banks * WORD_BYTES as i64);
         let least = cycles.iter().copied().fold(analysis.intervals[level].max(by_banks), i64::max);
 
-        // A recurrence over several iterations may ask for more: double, then bisect.
-        let mut fits = |interval| {
+        // A recurrence over several iterations may ask for more.
+        analysis.intervals[level] = least_interval(least, |interval| {
             analysis.intervals[level] = interval;
-            interval >= LONGEST || self.earliest(level, &self.lengths(level, analysis)).is_some()
-        };
-        let (mut low, mut high) = (least, least);
-        while !fits(high) {
-            (low, high) = (high + 1, high * 2);
-        }
-        while low < high {
-            let middle = low.midpoint(high);
-            if fits(middle) { high = middle } else { low = middle + 1 }
-        }
-        analysis.intervals[level] = high;
+            self.earliest(level, &self.lengths(level, analysis)).is_some()
+        });
 
         let scale = MOST_URGENT >> (3 * self.graph.levels[level].height).min(31);
         for (index, edge) in self.graph.edges_in(level).filter(|&(index, _)| cycles[index] > 0) {

@@ -64,6 +64,8 @@ pub struct Offspring<'run> {
     generator: &'static str,
     /// During a replay, the only lineage to follow.
     replayed: Option<&'run [Decision]>,
+    /// Whether to try a choice at all.
+    sieve: Option<&'run mut dyn FnMut(&Decision) -> bool>,
     emitted: Map<Identity, Candidate>,
     dropped: &'run mut Vec<Dropped>,
 }
@@ -74,7 +76,16 @@ impl<'run> Offspring<'run> {
         replayed: Option<&'run [Decision]>,
         dropped: &'run mut Vec<Dropped>,
     ) -> Self {
-        Self { generator, replayed, emitted: Map::default(), dropped }
+        Self { generator, replayed, sieve: None, emitted: Map::default(), dropped }
+    }
+
+    pub(crate) fn sifted(self, sieve: &'run mut dyn FnMut(&Decision) -> bool) -> Self {
+        Self { sieve: Some(sieve), ..self }
+    }
+
+    /// During a replay, the whole lineage that is being followed.
+    pub fn replayed(&self) -> Option<&'run [Decision]> {
+        self.replayed
     }
 
     /// Applies one choice to `parent` and finalizes the child, without publishing it.
@@ -88,6 +99,9 @@ impl<'run> Offspring<'run> {
     ) -> Result<Option<Candidate>> {
         let decision = Decision::new(self.generator, choice);
         if self.replayed.is_some_and(|path| path.get(parent.lineage().len()) != Some(&decision)) {
+            return Ok(None);
+        }
+        if self.sieve.as_mut().is_some_and(|sieve| !sieve(&decision)) {
             return Ok(None);
         }
         match edit() {
@@ -132,6 +146,11 @@ impl<'run> Offspring<'run> {
     ) -> Result<()> {
         self.dropped.push(Dropped::new(candidate, reason, diagnostics)?);
         Ok(())
+    }
+
+    /// Passes on the drops of a step that this one ran.
+    pub fn report(&mut self, dropped: impl IntoIterator<Item = Dropped>) {
+        self.dropped.extend(dropped);
     }
 
     pub(crate) fn into_candidates(self) -> Vec<Candidate> {

@@ -14,6 +14,8 @@ pub struct StepDef {
     pub role: Role,
     /// Whether it may be nested, as in `func.func(...)`.
     pub is_local: bool,
+    /// Whether `search` runs this generator, and when.
+    pub turn: Option<Turn>,
 }
 
 /// What a step is, and how to make it from options that have passed its declaration.
@@ -25,11 +27,19 @@ pub enum Role {
     Gate(fn(&Options) -> Box<dyn Generator>),
 }
 
+/// When a search runs a generator.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[non_exhaustive]
+pub enum Turn {
+    Enabling,
+    Improving,
+}
+
 inventory::collect!(StepDef);
 
 impl StepDef {
     const fn new(name: &'static str, description: &'static str, role: Role) -> Self {
-        Self { name, aliases: &[], description, options: &[], role, is_local: false }
+        Self { name, aliases: &[], description, options: &[], role, is_local: false, turn: None }
     }
 
     pub const fn pass(
@@ -67,6 +77,18 @@ impl StepDef {
     /// Declares that a pass treats each function by itself, and adds or removes no symbol.
     pub const fn local(self) -> Self {
         Self { is_local: true, ..self }
+    }
+
+    /// Declares that `search` runs this generator, with no options. It must emit its parent, and
+    /// heed [`Focus`](crate::Focus).
+    pub const fn searched(self) -> Self {
+        Self { turn: Some(Turn::Improving), ..self }
+    }
+
+    /// Like [`Self::searched`], for one whose decisions open the way for others. It goes first, and a
+    /// child of it is followed even if it gains nothing yet.
+    pub const fn searched_first(self) -> Self {
+        Self { turn: Some(Turn::Enabling), ..self }
     }
 
     /// Every registered step, by name.

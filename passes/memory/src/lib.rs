@@ -29,6 +29,7 @@ inventory::submit!(
             drops_parent: options.flag("drop-parent"),
         })
     })
+    .searched_first()
     .options(
         const {
             &[

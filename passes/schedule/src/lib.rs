@@ -33,6 +33,7 @@ inventory::submit!(
     StepDef::generator("schedule", "Replicates and reorders a kernel's loops", |options| {
         Box::new(Schedule::new(options))
     })
+    .searched()
     .options(
         const {
             &[

@@ -1,1 +1,11 @@
-//! The search, and evaluation in stages.
+//! The search, and evaluation in stages. `docs/search.md` describes both.
+
+mod beam;
+mod budget;
+mod cost;
+mod evaluator;
+mod rank;
+
+pub use budget::Budget;
+pub use evaluator::{Evaluated, EvaluatedGraph, Evaluator, Progress};
+pub use rank::Ranking;

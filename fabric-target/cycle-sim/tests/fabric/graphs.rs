@@ -53,7 +53,12 @@ impl Graph {
     pub(crate) fn add(&mut self, kind: ActorKind, operands: &[Operand]) -> [Operand; 2] {
         let actor = ActorId(self.actors.len() as u32);
         let loc = Loc::point("test.c".into(), actor.0 + 1, 0);
-        self.actors.push(Actor { kind, operands: operands.into(), loc });
+        self.actors.push(Actor {
+            kind,
+            operands: operands.into(),
+            loc,
+            trips: weftc_dataflow::TripHint::SOURCE,
+        });
         [0, 1].map(|port| Operand::Tokens(Output { actor, port }))
     }
 

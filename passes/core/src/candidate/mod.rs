@@ -77,6 +77,16 @@ impl Candidate {
         self.contents.items.iter().map(|item| &**item)
     }
 
+    /// Whether the symbol `name`, and each that it names, is the very one that `other` has.
+    pub fn shares_with(&self, other: &Self, name: Name) -> bool {
+        let [own, others] = [self, other].map(|candidate| {
+            let Contents { items, positions, .. } = &*candidate.contents;
+            move |name: &Name| Some(&items[*positions.get(name)?])
+        });
+        let is_shared = |name: &Name| own(name).map(Arc::as_ptr) == others(name).map(Arc::as_ptr);
+        is_shared(&name) && own(&name).is_some_and(|item| item.references().iter().all(is_shared))
+    }
+
     /// An editable copy of the whole program. [`Self::edit`] copies only part.
     pub fn thaw(&self) -> Program {
         self.edit(|_| true).program

@@ -136,6 +136,24 @@ impl Step {
         self.run_along(state, context, None)
     }
 
+    /// The children that this generator makes of `parent`, by the decisions that `sieve` accepts.
+    /// The others cost no edit.
+    pub fn children(
+        &self,
+        parent: &Candidate,
+        context: &Context,
+        mut sieve: impl FnMut(&Decision) -> bool,
+    ) -> Result<Outcome> {
+        let mut dropped = Vec::new();
+        let mut out = Offspring::new(self.def.name, None, &mut dropped).sifted(&mut sieve);
+        if let Action::Generator(generator) = &self.action {
+            generator.generate(parent, context, &mut out).map_err(|error| self.blame(error))?;
+        }
+        let mut candidates = out.into_candidates();
+        candidates.retain(|child| child.identity() != parent.identity());
+        Ok(Outcome { candidates, dropped })
+    }
+
     fn run_along(
         &self,
         state: State,
@@ -153,10 +171,14 @@ impl Step {
                 self.expand(state.into_outcome(), context, replayed).map(State::Candidates)
             }
         };
-        result.map_err(|error| match error.severity() {
+        result.map_err(|error| self.blame(error))
+    }
+
+    fn blame(&self, error: Diagnostic) -> Diagnostic {
+        match error.severity() {
             weftc_core::Severity::Internal => error.with_note(Loc::Unknown, format!("in `{self}`")),
             _ => error,
-        })
+        }
     }
 
     fn expand(
@@ -177,6 +199,12 @@ impl Step {
             }
         }
         Ok(Outcome { candidates: out.into_candidates(), dropped })
+    }
+}
+
+impl Outcome {
+    pub fn new(candidates: Vec<Candidate>, dropped: Vec<Dropped>) -> Self {
+        Self { candidates, dropped }
     }
 }
 

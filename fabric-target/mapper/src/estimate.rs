@@ -1,0 +1,123 @@
+//! The cycles of a launch for given trip counts, before or after mapping.
+
+use std::cell::OnceCell;
+
+use weftc_core::Loc;
+use weftc_dataflow::{Netlist, TripHint};
+use weftc_fabric_model::{Fabric, KindId, Mapping, UnitId};
+
+use crate::{
+    backpressure::Buffers,
+    banks::{Strides, Traffic},
+    graph::{Graph, LAUNCH},
+    schedule::{Delays, LONGEST},
+};
+
+/// Mean trip counts and intervals are fractions, in this many parts.
+const TICK: i64 = 64;
+
+/// The timing model of one graph.
+pub struct Estimator<'a> {
+    fabric: &'a Fabric,
+    netlist: &'a Netlist,
+    graph: Graph,
+    kinds: Vec<KindId>,
+    /// `None` before mapping, when wires take no time and buffers never fill.
+    buffers: Option<Buffers>,
+    /// For each kind of [`Strides`].
+    traffic: [OnceCell<Traffic>; 2],
+}
+
+/// What is known of one loop.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Loop {
+    pub loc: Loc,
+    pub is_innermost: bool,
+    /// Its trip count, if that is a constant.
+    pub trips: Option<u64>,
+    pub hint: TripHint,
+}
+
+impl<'a> Estimator<'a> {
+    /// Knows recurrences, units and banks, but no placement. `kinds` has one for each task.
+    pub fn unplaced(fabric: &'a Fabric, netlist: &'a Netlist, kinds: &[KindId]) -> Self {
+        let (graph, kinds) = (Graph::of(netlist), kinds.to_vec());
+        Self { fabric, netlist, graph, kinds, buffers: None, traffic: Default::default() }
+    }
+
+    /// Also knows the registers and the buffers on each route.
+    pub fn mapped(fabric: &'a Fabric, netlist: &'a Netlist, mapping: &Mapping) -> Self {
+        let kinds: Vec<_> = mapping.units.iter().map(|&unit| fabric.unit(unit).kind).collect();
+        let unplaced = Self::unplaced(fabric, netlist, &kinds);
+        Self { buffers: Some(Buffers::of(fabric, &unplaced.graph, mapping)), ..unplaced }
+    }
+
+    /// Outer loops come before the loops in them.
+    pub fn loops(&self) -> impl Iterator<Item = Loop> {
+        self.graph.levels[1..].iter().map(|level| Loop {
+            loc: self.graph.tasks[level.header].loc,
+            is_innermost: level.height == 0,
+            trips: level.trips,
+            hint: self.netlist.actors[level.header].trips,
+        })
+    }
+
+    /// The cycles of a launch under each case: the trips of each of [`Self::loops`], and the strides.
+    pub fn cycles(&self, cases: impl IntoIterator<Item = (Vec<u64>, Strides)>) -> Vec<u64> {
+        let mut delays = self.delays();
+        let cycles = cases.into_iter().map(|(trips, strides)| {
+            let ticks = trips.iter().map(|&trips| trips.min(LONGEST as u64) as i64 * TICK);
+            delays.trips = [TICK].into_iter().chain(ticks).collect();
+            (self.ticks(&delays, strides) / TICK) as u64
+        });
+        cycles.collect()
+    }
+
+    fn delays(&self) -> Delays<'_> {
+        let wire = match &self.buffers {
+            Some(buffers) => buffers.stages(),
+            None => vec![0; self.graph.edges.len()],
+        };
+        let mut delays = Delays::new(self.fabric, &self.graph, self.kinds.iter().copied(), wire);
+        delays.tick = TICK;
+        delays.least_intervals.fill(TICK);
+        delays
+    }
+
+    fn ticks(&self, delays: &Delays, strides: Strides) -> i64 {
+        let traffic =
+            self.traffic[strides as usize].get_or_init(|| Traffic::of(&self.graph, strides));
+        let analysis = delays.analyze_with(|level, analysis| {
+            let interval = match &self.buffers {
+                Some(buffers) => buffers.interval(delays, level, analysis),
+                None => analysis.intervals[level],
+            };
+            traffic.interval(delays, level, interval)
+        });
+        analysis.cycles
+    }
+}
+
+/// The cycles of all `launches` of a mapping together, with the mean trip count that each loop had.
+/// `firings` tells how often a unit fired in all.
+pub fn estimate(
+    fabric: &Fabric,
+    netlist: &Netlist,
+    mapping: &Mapping,
+    launches: u64,
+    firings: &dyn Fn(UnitId) -> u64,
+) -> u64 {
+    let estimator = Estimator::mapped(fabric, netlist, mapping);
+    let mut delays = estimator.delays();
+    let mut iterations = vec![launches];
+    delays.trips[LAUNCH] = TICK;
+    for (index, level) in estimator.graph.levels.iter().enumerate().skip(1) {
+        // A header fires for each iteration, and once more for each time that the loop is entered.
+        let entries = iterations[level.parent];
+        iterations.push(firings(mapping.units[level.header]).saturating_sub(entries));
+        let ticks = iterations[index].saturating_mul(TICK as u64) + entries / 2;
+        delays.trips[index] = (ticks / entries.max(1)).min(LONGEST as u64) as i64;
+    }
+    (estimator.ticks(&delays, Strides::Odd) as u64).saturating_mul(launches) / TICK as u64
+}

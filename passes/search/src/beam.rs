@@ -1,0 +1,263 @@
+//! The `search` generator: a beam search over the decisions of other generators.
+
+use weftc_core::{Diagnostic, Loc, Name, Result, Set};
+use weftc_fabric_model::Fabric;
+use weftc_passes::{
+    Candidate, Context, Decision, Focus, Generator, Identity, Offspring, OptionDef, Step, StepDef,
+    Turn,
+};
+
+use crate::{
+    Budget, Evaluated, Evaluator,
+    budget::Limits,
+    cost::{Cost, SourceLoops, THRIFT},
+    rank::take_best,
+};
+
+pub(crate) const NAME: &str = "search";
+/// A child is taken to have this many times the actors of its parent.
+const GROWTH: usize = 2;
+
+inventory::submit!(
+    StepDef::generator(
+        NAME,
+        "Chains memory and schedule decisions, and keeps the best few candidates",
+        |options| Box::new(Search(options.parsed("budget").unwrap_or_default()))
+    )
+    .options(
+        const {
+            &[OptionDef::one_of(
+                "budget",
+                "How much work to do; fast by default",
+                &["fast", "full"],
+            )]
+        }
+    )
+);
+
+struct Search(Budget);
+
+impl Generator for Search {
+    fn generate(&self, parent: &Candidate, context: &Context, out: &mut Offspring) -> Result<()> {
+        let mut searched: Vec<_> =
+            StepDef::all().into_iter().filter(|it| it.turn.is_some()).collect();
+        searched.sort_by_key(|def| def.turn);
+        let steps: Vec<_> =
+            searched.iter().map(|def| Step::parse(def.name, "")).collect::<Result<_>>()?;
+        if let Some(lineage) = out.replayed() {
+            return replay(parent, lineage, &steps, context, out);
+        }
+
+        let own_evaluator;
+        let evaluator = match (context.get::<Evaluator>(), context.get::<Fabric>()) {
+            (Some(evaluator), _) => evaluator,
+            (None, Some(fabric)) => {
+                own_evaluator = Evaluator::on_all_cores(fabric);
+                &own_evaluator
+            }
+            (None, None) => {
+                let error = Diagnostic::error(Loc::Unknown, "`search` needs a Fabric");
+                return Err(error.with_help("name one with `--fabric`"));
+            }
+        };
+        // The gate says why a parent is refused.
+        let Ok(admitted) = evaluator.admit(parent, None)? else {
+            out.emit(parent.clone());
+            return Ok(());
+        };
+        let loops = evaluator.source_loops(&admitted);
+        let mut best = evaluator.bound(admitted, &loops);
+        out.emit(best.candidate.clone());
+        for kernel in best.cost.clone().kernels() {
+            let beam = Beam {
+                evaluator,
+                context: context.clone().with(Focus(kernel)),
+                loops: &loops,
+                limits: self.0.limits(),
+                kernel,
+                unsearched: best.cost.of_kernel(kernel),
+                seen: [best.candidate.identity()].into_iter().collect(),
+                expanded: Set::default(),
+                found: vec![best],
+            };
+            best = beam.search(&steps, out)?;
+        }
+        Ok(())
+    }
+}
+
+/// Follows the decisions of `lineage` that come after `parent`, as far as they are those of `steps`.
+fn replay(
+    parent: &Candidate,
+    lineage: &[Decision],
+    steps: &[Step],
+    context: &Context,
+    out: &mut Offspring,
+) -> Result<()> {
+    let mut current = parent.clone();
+    out.emit(current.clone());
+    if !parent.decisions().eq(lineage.iter().take(parent.lineage().len())) {
+        return Ok(());
+    }
+    for decision in &lineage[parent.lineage().len()..] {
+        let Some(step) = steps.iter().find(|it| it.def().name == decision.generator()) else {
+            break;
+        };
+        let mut outcome = step.children(&current, context, |own| own == decision)?;
+        out.report(outcome.dropped);
+        let Some(child) = outcome.candidates.pop() else { break };
+        current = child;
+        out.emit(current.clone());
+    }
+    Ok(())
+}
+
+/// The search of one kernel.
+struct Beam<'a> {
+    evaluator: &'a Evaluator,
+    context: Context,
+    loops: &'a SourceLoops,
+    /// What is left to spend.
+    limits: Limits,
+    kernel: Name,
+    unsearched: Cost,
+    seen: Set<Identity>,
+    /// Each candidate that a generator has been run on.
+    expanded: Set<(Identity, &'static str)>,
+    /// All that have a bound: the one that it started from, and then each after its parent.
+    found: Vec<Evaluated>,
+}
+
+impl Beam<'_> {
+    /// Emits the finalists and drops the rest. Gives the best, which may be where it started.
+    fn search(mut self, steps: &[Step], out: &mut Offspring) -> Result<Evaluated> {
+        let mut leaders = vec![0];
+        for step in (0..self.limits.laps).flat_map(|_| steps) {
+            for _ in 0..self.limits.rounds {
+                let is_new = |index: &usize| {
+                    self.expanded.insert((self.found[*index].candidate.identity(), step.def().name))
+                };
+                let parents: Vec<_> = leaders.iter().copied().filter(is_new).collect();
+                if parents.is_empty() {
+                    break;
+                }
+                self.expand(&parents, step, out)?;
+                leaders = self.leaders();
+            }
+        }
+        self.finish(out)
+    }
+
+    fn cost(&self, own: &Evaluated) -> Cost {
+        own.cost.of_kernel(self.kernel)
+    }
+
+    /// The candidates to go on from. An enabling decision is as good as none, so the later candidate
+    /// wins a tie if that is what it adds.
+    fn leaders(&self) -> Vec<usize> {
+        let (enabled, others): (Vec<_>, Vec<_>) =
+            (0..self.found.len()).partition(|&index| ends_enabling(&self.found[index].candidate));
+        let depth = |&index: &usize| std::cmp::Reverse(self.found[index].candidate.lineage().len());
+        let mut pool = enabled;
+        pool.sort_by_key(depth);
+        pool.extend(others);
+        take_best(&mut pool, self.limits.width, |&index| {
+            let cost = self.cost(&self.found[index]);
+            let is_slower = cost.loss(&self.unsearched).is_some();
+            (cost, is_slower)
+        })
+    }
+
+    /// Makes and bounds the children of `parents`, as far as the budget goes.
+    fn expand(&mut self, parents: &[usize], step: &Step, out: &mut Offspring) -> Result<()> {
+        let (evaluator, context, loops) = (self.evaluator, &self.context, self.loops);
+        let found = &self.found;
+        let size = |own: &Evaluated| own.cost.of_kernel(self.kernel).tasks() as usize;
+        let outcomes = evaluator.in_parallel("generating", parents, |&parent| {
+            let share = self.limits.actors / parents.len();
+            let mut allowed = 0..share / (GROWTH * size(&found[parent])).max(1);
+            if allowed.is_empty() {
+                return Ok(None);
+            }
+            step.children(&found[parent].candidate, context, |_| allowed.next().is_some()).map(Some)
+        });
+        let mut children = Vec::new();
+        for (&parent, outcome) in parents.iter().zip(outcomes) {
+            let Some(outcome) = outcome? else { continue };
+            out.report(outcome.dropped);
+            let new = outcome.candidates.into_iter().filter(|it| self.seen.insert(it.identity()));
+            children.extend(new.map(|child| (parent, child)));
+        }
+        let verdicts = evaluator.in_parallel("bounding", &children, |(parent, child)| {
+            let verdict = evaluator.admit(child, Some(&found[*parent]));
+            verdict.map(|verdict| verdict.map(|admitted| evaluator.bound(admitted, loops)))
+        });
+        let (mut bounded, mut spent) = (Vec::new(), 0);
+        for ((parent, _), verdict) in children.iter().zip(verdicts) {
+            let verdict = verdict?;
+            spent += verdict.as_ref().map_or(2 * GROWTH * size(&found[*parent]), size);
+            bounded.extend(verdict.map_err(|why| out.report([why])));
+        }
+        self.limits.actors = self.limits.actors.saturating_sub(spent);
+        self.found.extend(bounded);
+        Ok(())
+    }
+
+    /// Maps the best few.
+    fn finish(mut self, out: &mut Offspring) -> Result<Evaluated> {
+        let start = self.found.remove(0);
+        let objection = |own: &Evaluated, plain: &Cost| self.cost(own).objection(plain, |_| true);
+        let (mut hopeful, hopeless): (Vec<_>, Vec<_>) =
+            self.found.iter().cloned().partition(|own| objection(own, &self.unsearched).is_none());
+        hopeful.sort_by_key(|own| own.candidate.lineage().len());
+
+        let mapped_start =
+            self.evaluator.map(std::slice::from_ref(&start), self.loops, usize::MAX)?;
+        let mut best = mapped_start.into_iter().flatten().next().unwrap_or(start);
+        let plain = self.cost(&best);
+        let mut passed_over = Vec::new();
+        let unsearched = best.candidate.identity();
+        // If mapping spoils all the finalists, the next few get their chance.
+        for _ in 0..2 {
+            if best.candidate.identity() != unsearched {
+                break;
+            }
+            let view = |own: &Evaluated| (self.cost(own), false);
+            let finalists = take_best(&mut hopeful, self.limits.finalists, view);
+            let verdicts = self.evaluator.map(&finalists, self.loops, self.limits.placements)?;
+            for (own, verdict) in finalists.into_iter().zip(verdicts) {
+                match verdict {
+                    Ok(own) => {
+                        out.emit(own.candidate.clone());
+                        if objection(&own, &plain).is_none()
+                            && self.cost(&own).score(THRIFT) < self.cost(&best).score(THRIFT)
+                        {
+                            best = own;
+                        }
+                    }
+                    Err(why) => {
+                        out.report([why]);
+                        passed_over.push(own);
+                    }
+                }
+            }
+        }
+
+        for own in hopeful.into_iter().chain(hopeless) {
+            let why = objection(&own, &self.unsearched);
+            out.report([own.ranked_out(&self.cost(&own), &self.cost(&best), why)?]);
+            passed_over.push(own);
+        }
+        self.evaluator
+            .passed_over
+            .lock()
+            .expect("no thread panics with the lock")
+            .extend(passed_over);
+        Ok(best)
+    }
+}
+
+fn ends_enabling(candidate: &Candidate) -> bool {
+    let last = candidate.decisions().last().and_then(|it| StepDef::lookup(it.generator()).ok());
+    last.is_some_and(|def| def.turn == Some(Turn::Enabling))
+}

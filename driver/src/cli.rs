@@ -4,7 +4,7 @@ use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{compile, fabric, opt, output, reference, run};
+use crate::{compile, explore, fabric, opt, output, reference, run};
 
 pub(crate) const REFUSED: u8 = 1;
 pub(crate) const WRONG_USAGE: u8 = 2;
@@ -38,8 +38,18 @@ Examples:
     #[command(after_help = "\
 Examples:
   weftc compile saxpy.c --kernel saxpy -o out
-  weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out")]
+  weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out
+  weftc compile saxpy.c --replay out/manifest.json -o again")]
     Compile(compile::Args),
+    /// List the candidates, with their cycles, their area and why each was dropped
+    #[command(after_help = "\
+The program runs once, with its stdout discarded, and each mapped candidate is measured on its launches.
+
+Examples:
+  weftc explore gemm.c --kernel gemm
+  weftc explore gemm.c --kernel gemm --search full --fabric small --fabric default -o found
+  weftc explore dot.mlir --entry dot --arg x.npy --arg y.npy")]
+    Explore(explore::Args),
     Opt(opt::Args),
     /// List, describe and make Fabrics, and write them as SystemVerilog
     #[command(
@@ -60,15 +70,15 @@ Examples:
 
 /// Reads the process's arguments. On `--help` or wrong usage, prints and gives the exit status.
 pub(crate) fn parse() -> Result<Command, ExitCode> {
-    Command::try_parse_from(opt::respell(env::args_os())).and_then(Command::with_kernel).map_err(
-        |error| {
+    Command::try_parse_from(opt::respell(env::args_os()))
+        .and_then(Command::with_one_fabric)
+        .map_err(|error| {
             // A closed pipe leaves nowhere to report to.
             let _ = error.print();
             let is_run = env::args_os().nth(1).is_some_and(|command| command == "run");
             let failure = if is_run { RUN_FAILED } else { WRONG_USAGE };
             ExitCode::from(if error.use_stderr() { failure } else { 0 })
-        },
-    )
+        })
 }
 
 impl Command {
@@ -76,6 +86,7 @@ impl Command {
         match self {
             Self::Run(args) => args.execute(),
             Self::Compile(args) => args.execute().map(|()| ExitCode::SUCCESS),
+            Self::Explore(args) => args.execute().map(|()| ExitCode::SUCCESS),
             Self::Reference { page } => output::print(&page.text()).map(|()| ExitCode::SUCCESS),
             Self::Opt(args) => opt::run(&args),
             Self::Fabric(command) => command.execute().map(|()| ExitCode::SUCCESS),
@@ -87,16 +98,16 @@ impl Command {
         ExitCode::from(if matches!(self, Self::Run(_)) { RUN_FAILED } else { REFUSED })
     }
 
-    fn with_kernel(self) -> Result<Self, clap::Error> {
+    fn with_one_fabric(self) -> Result<Self, clap::Error> {
         let name = match &self {
-            Self::Run(args) if !args.names_a_kernel() => "run",
-            Self::Compile(args) if !args.target.names_a_kernel() => "compile",
+            Self::Run(args) if args.target.names_several_fabrics() => "run",
+            Self::Compile(args) if args.target.names_several_fabrics() => "compile",
             _ => return Ok(self),
         };
         let mut weftc = Self::command();
         weftc.build();
         let command = weftc.find_subcommand_mut(name).expect("it has just been parsed");
-        let message = "`--kernel NAME` is needed, to say which function goes on the Fabric";
-        Err(command.error(ErrorKind::MissingRequiredArgument, message))
+        let message = "only `weftc explore` takes several `--fabric`s";
+        Err(command.error(ErrorKind::ArgumentConflict, message))
     }
 }

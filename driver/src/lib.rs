@@ -4,12 +4,15 @@
 //! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.
 //! The modules here are all that such a crate needs; `docs/extending.md` builds one.
 
+mod choices;
 mod cli;
 mod compile;
+mod explore;
 mod fabric;
 mod frontend;
 mod function;
 mod host;
+mod job;
 mod opt;
 mod output;
 mod reference;

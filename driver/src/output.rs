@@ -10,6 +10,9 @@ use std::{
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
+/// Each file's path within a folder, and its contents.
+pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
+
 /// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
 pub(crate) fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();

@@ -4,9 +4,9 @@ use std::{fmt::Display, io::Write, time::Instant};
 
 use anyhow::Result;
 use serde::Serialize;
-use weftc_passes::Decision;
 
 use crate::{
+    choices,
     compile::Compilation,
     output,
     run::{Level, Totals},
@@ -46,6 +46,11 @@ struct KernelStats {
     actors: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     launches: Option<u64>,
+    /// Absent where the kernel has no overlap test.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fallback_launches: Option<u64>,
+    #[serde(skip)]
+    has_fallback: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     cycles: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,12 +64,16 @@ impl Stats {
         kernels: &[Kernel],
         compiled: Option<&Compilation>,
     ) -> Self {
-        let describe = |(index, kernel): (usize, &Kernel)| KernelStats {
-            name: kernel.name.clone(),
-            decisions: compiled.map_or_else(Vec::new, |compiled| compiled.decisions_for(kernel)),
-            actors: compiled
-                .map(|compiled| compiled.graphs_of(index).map(|it| it.netlist.actors.len()).sum()),
-            ..KernelStats::default()
+        let describe = |(index, kernel): (usize, &Kernel)| {
+            let unbuilt = KernelStats { name: kernel.name.clone(), ..KernelStats::default() };
+            let Some(Compilation { selected, .. }) = compiled else { return unbuilt };
+            let usual = selected.graphs_of(index).filter(|graph| !graph.is_fallback);
+            KernelStats {
+                decisions: selected.decisions_for(kernel),
+                actors: Some(usual.map(|graph| graph.netlist.actors.len()).sum()),
+                has_fallback: selected.graphs_of(index).any(|graph| graph.is_fallback),
+                ..unbuilt
+            }
         };
         Self {
             format: STATS_FORMAT,
@@ -72,7 +81,7 @@ impl Stats {
             fabric: target.fabric.name().to_string(),
             seconds: Seconds::default(),
             kernels: kernels.iter().enumerate().map(describe).collect(),
-            remarks: compiled.map_or_else(Vec::new, choices),
+            remarks: compiled.map_or_else(Vec::new, |it| choices::explain(&it.ranking)),
         }
     }
 
@@ -80,6 +89,8 @@ impl Stats {
     pub(crate) fn count(&mut self, kernel: usize, level: Level, totals: Totals) {
         let kernel = &mut self.kernels[kernel];
         kernel.launches = Some(totals.launches);
+        kernel.fallback_launches =
+            (kernel.has_fallback && level >= Level::Dataflow).then_some(totals.fallback_launches);
         kernel.firings = matches!(level, Level::Dataflow | Level::Fabric).then_some(totals.firings);
         kernel.cycles = (level >= Level::Fabric).then_some(totals.cycles);
     }
@@ -96,7 +107,16 @@ impl Stats {
     }
 
     fn summary(&self, kernel: &KernelStats) -> String {
-        let KernelStats { name, decisions, actors, launches, cycles, firings } = kernel;
+        let KernelStats {
+            name,
+            decisions,
+            actors,
+            launches,
+            fallback_launches,
+            cycles,
+            firings,
+            ..
+        } = kernel;
         let figures = [
             actors.map(|actors| format!("{} on `{}`", count(actors, "actor"), self.fabric)),
             launches.map(|launches| match launches {
@@ -104,6 +124,7 @@ impl Stats {
                 1 => "1 launch".to_owned(),
                 _ => format!("{launches} launches"),
             }),
+            fallback_launches.filter(|&n| n > 0).map(|n| format!("{n} on the ordered graph")),
             cycles.map(|cycles| count(cycles, "cycle")),
             firings.map(|firings| count(firings, "firing")),
         ];
@@ -117,23 +138,6 @@ impl Stats {
         }
         line
     }
-}
-
-/// Says, for each dropped candidate, what was taken instead and why.
-fn choices(compiled: &Compilation) -> Vec<String> {
-    let taken: Vec<_> = compiled.selected.decisions().cloned().collect();
-    let beyond = |own: &[Decision], other: &[Decision]| {
-        let differing = own.iter().filter(|decision| !other.contains(decision));
-        let words = differing.map(Decision::to_string).collect::<Vec<_>>().join(" ");
-        // A generator may pass its parent on beside the children.
-        if words.is_empty() { "the unchanged candidate".to_owned() } else { words }
-    };
-    let lines = compiled.ranking.dropped.iter().map(|dropped| {
-        let (took, left) = (beyond(&taken, &dropped.decisions), beyond(&dropped.decisions, &taken));
-        let cause = dropped.diagnostics.first().map(|cause| format!(": {}", cause.message()));
-        format!("took {took}; dropped {left} ({}){}", dropped.reason, cause.unwrap_or_default())
-    });
-    lines.collect()
 }
 
 /// Prints one line of Weft's own on stderr, if that is still open.

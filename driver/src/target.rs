@@ -1,6 +1,11 @@
 //! The flags that say what goes on which Fabric, and the pipeline that they stand for.
 
-use std::{num::NonZero, path::PathBuf, sync::Arc, thread};
+use std::{
+    num::NonZero,
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread,
+};
 
 use anyhow::{Result, ensure};
 use weftc_core::{Name, Program, Set};
@@ -8,8 +13,11 @@ use weftc_execution_shape::Shape;
 use weftc_fabric_model::Fabric;
 use weftc_passes::{Pipeline, quote};
 
+use crate::compile::Recorded;
+
 const OWNERSHIP: &str = "ownership";
 const EXECUTION_SHAPE: &str = "execution-shape";
+const SEARCH: &str = "search";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Target")]
@@ -17,22 +25,25 @@ pub(crate) struct Flags {
     /// Put this whole function on the Fabric, by its source name; can be repeated
     #[arg(long = "kernel", value_name = "NAME")]
     kernels: Vec<String>,
-    /// A built-in Fabric (small, default, large) or a Fabric file
-    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    fabric: PathBuf,
+    /// A built-in Fabric (small, default, large) or a Fabric file; `explore` takes several [default: default]
+    #[arg(long = "fabric", value_name = "NAME|FILE")]
+    fabrics: Vec<PathBuf>,
     /// Round a multiply-add once (fused) or twice (split) [default: whichever maps better]
     #[arg(long, value_parser = ["fused", "split"])]
     shape: Option<String>,
-    /// How many schedules to try; no generator adds any today, so all three give the same result
-    #[arg(long, value_parser = ["off", "fast", "full"], default_value = "fast")]
-    search: String,
+    /// How much work goes into finding a faster schedule [default: fast]
+    #[arg(long, value_parser = ["off", "fast", "full"])]
+    search: Option<String>,
     /// Run this pipeline in place of the one that the flags stand for
     #[arg(short, long)]
     pipeline: Option<String>,
+    /// Make the decisions of this manifest again, with no search
+    #[arg(long, value_name = "MANIFEST", conflicts_with = "pipeline")]
+    replay: Option<PathBuf>,
     /// Write decisions, counts and times to this JSON file
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
-    /// Map candidates and build RTL models on this many threads [default: one for each core]
+    /// Evaluate candidates and build RTL models on this many threads [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Print no summary and no progress
@@ -49,6 +60,9 @@ pub(crate) struct Target {
     pub shape: Option<Shape>,
     pub jobs: usize,
     pub pipeline: Pipeline,
+    /// The only candidate to make.
+    pub replay: Option<Recorded>,
+    pub quiet: bool,
 }
 
 #[derive(Clone)]
@@ -58,20 +72,39 @@ pub(crate) struct Kernel {
 }
 
 impl Flags {
-    pub(crate) fn names_a_kernel(&self) -> bool {
-        !self.kernels.is_empty() || self.pipeline.is_some()
+    pub(crate) fn names_several_fabrics(&self) -> bool {
+        self.fabrics.len() > 1
     }
 
     /// `entry` is the kernel if the flags name none.
     pub(crate) fn resolve(&self, entry: Option<&str>) -> Result<Target> {
+        self.resolve_on(self.fabrics.first().map(PathBuf::as_path), entry)
+    }
+
+    /// A target for each `--fabric`.
+    pub(crate) fn resolve_each(&self, entry: Option<&str>) -> Result<Vec<Target>> {
+        let others = self.fabrics.iter().skip(1).map(|fabric| self.resolve_on(Some(fabric), entry));
+        [self.resolve(entry)].into_iter().chain(others).collect()
+    }
+
+    /// The pipeline that the flags are shorthand for.
+    fn shorthand(&self, kernels: &Set<&str>, entry: Option<&str>) -> String {
+        let kernels = kernels.iter().copied().chain(entry.filter(|_| kernels.is_empty()));
+        let kernels: Vec<_> = kernels.map(|name| format!("kernel={}", quote(name))).collect();
+        let shape = self.shape.as_ref().map(|shape| format!("{{shape={shape}}}"));
+        let (kernels, shape) = (kernels.join(" "), shape.unwrap_or_default());
+        let search = match self.search.as_deref().unwrap_or("fast") {
+            "off" => String::new(),
+            budget => format!("{SEARCH}{{budget={budget}}},"),
+        };
+        format!("raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},{search}special-math")
+    }
+
+    fn resolve_on(&self, fabric: Option<&Path>, entry: Option<&str>) -> Result<Target> {
         let flagged: Set<_> = self.kernels.iter().map(String::as_str).collect();
-        let pipeline = Pipeline::parse(&self.pipeline.clone().unwrap_or_else(|| {
-            let kernels = flagged.iter().copied().chain(entry.filter(|_| flagged.is_empty()));
-            let kernels: Vec<_> = kernels.map(|name| format!("kernel={}", quote(name))).collect();
-            let shape = self.shape.as_ref().map(|shape| format!("{{shape={shape}}}"));
-            let (kernels, shape) = (kernels.join(" "), shape.unwrap_or_default());
-            format!("raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},special-math")
-        }))?;
+        let replay = self.replay.as_deref().map(Recorded::read).transpose()?;
+        let given = replay.as_ref().map(|it| it.pipeline.clone()).or(self.pipeline.clone());
+        let pipeline = Pipeline::parse(&given.unwrap_or_else(|| self.shorthand(&flagged, entry)))?;
         pipeline.require_gate()?;
 
         let values = |step: &'static str, key: &'static str| {
@@ -88,12 +121,19 @@ impl Flags {
             flagged.is_empty() || flagged == kernels,
             "--kernel and the pipeline name different kernels"
         );
+        let replayed = replay.as_ref().and_then(|it| it.choice_of(EXECUTION_SHAPE));
         ensure!(
-            self.shape.as_deref().is_none_or(|flag| shape == Some(flag)),
+            self.shape.as_deref().is_none_or(|flag| shape.or(replayed) == Some(flag)),
             "the pipeline does not choose the shape that --shape does"
         );
+        let fabric = match &replay {
+            Some(recorded) => recorded.fabric(fabric)?,
+            None => crate::fabric::load(fabric.unwrap_or(Path::new("default")))?,
+        };
         Ok(Target {
-            fabric: Arc::new(crate::fabric::load(&self.fabric)?),
+            fabric: Arc::new(fabric),
+            replay,
+            quiet: self.quiet,
             kernels: kernels.into_iter().map(str::to_owned).collect(),
             shape: shape.and_then(|shape| shape.parse().ok()),
             jobs: self

@@ -1,20 +1,19 @@
 //! `weftc compile`, and the compilation that `run` shares with it.
 
-mod artifacts;
+pub(crate) mod artifacts;
+mod build;
+mod manifest;
 mod select;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-pub(crate) use select::{Compilation, MappedGraph};
+pub(crate) use build::{Build, MappedGraph};
+pub(crate) use manifest::Recorded;
+pub(crate) use select::Compilation;
 
-use crate::{
-    frontend::Inputs,
-    report::{Seconds, Stats, timed},
-    run::Level,
-    target,
-};
+use crate::{frontend::Inputs, job::Job, report::Stats, run::Level, target};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,12 +29,18 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
         let target = self.target.resolve(None)?;
-        let mut seconds = Seconds::default();
-        let text = timed(&mut seconds.frontend, || self.inputs.translate(&target.kernels, None))?;
-        let source = timed(&mut seconds.frontend, || text.read())?;
-        let kernels = target.find_kernels(&source)?;
-        let compiled = timed(&mut seconds.compile, || Compilation::of(source, &target, &kernels))?;
-        artifacts::write(&self.output, &artifacts::files(&compiled, &kernels))?;
+        let mut job = Job::read(&self.inputs, &target, None)?;
+        let compiled = job.compile(&target)?;
+        let Job { kernels, seconds, .. } = job;
+        artifacts::write(
+            &self.output,
+            &artifacts::files(
+                &compiled.selected,
+                &compiled.pipeline,
+                &compiled.ranking.dropped,
+                &kernels,
+            ),
+        )?;
 
         let mut stats = Stats::new(Level::Fabric, &target, &kernels, Some(&compiled));
         stats.seconds = seconds;

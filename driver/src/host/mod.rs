@@ -7,7 +7,7 @@ mod stub;
 use std::{
     ffi::{OsStr, OsString},
     io,
-    process::ExitStatus,
+    process::{ExitStatus, Stdio},
 };
 
 use anyhow::{Context, Result, ensure};
@@ -54,9 +54,10 @@ impl HostProgram {
         self,
         name: &OsStr,
         arguments: &[OsString],
+        stdout: Stdio,
         launch: &mut Launcher,
     ) -> Result<ExitStatus> {
-        let (process, mut link) = self.executable.start(name, arguments)?;
+        let (process, mut link) = self.executable.start(name, arguments, stdout)?;
         match serve(&mut link, &self.frames, launch) {
             // The program has ended, if perhaps in another thread than one that was launching.
             Err(error) if error.downcast_ref::<io::Error>().is_some_and(link::is_hang_up) => {

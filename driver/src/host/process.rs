@@ -7,7 +7,7 @@ use std::{
         fd::{AsRawFd, RawFd},
         unix::{net::UnixStream, process::CommandExt},
     },
-    process::{Child, Command, ExitStatus},
+    process::{Child, Command, ExitStatus, Stdio},
 };
 
 use anyhow::{Context, Result};
@@ -49,11 +49,16 @@ impl Executable {
         Ok(Self(folder))
     }
 
-    /// Starts the program on Weft's own stdin, stdout and stderr, and removes its files.
-    pub(super) fn start(self, name: &OsStr, arguments: &[OsString]) -> Result<(Process, Link)> {
+    /// Starts the program on Weft's own stdin and stderr, and removes its files.
+    pub(super) fn start(
+        self,
+        name: &OsStr,
+        arguments: &[OsString],
+        stdout: Stdio,
+    ) -> Result<(Process, Link)> {
         let (own_end, its_end) = UnixStream::pair()?;
         let mut command = Command::new(self.0.path().join("host"));
-        command.arg0(name).args(arguments);
+        command.arg0(name).args(arguments).stdout(stdout);
         hand_over(&mut command, its_end.as_raw_fd());
         let child = command.spawn().context("cannot start the host program")?;
         Ok((Process(child), Link(own_end)))

@@ -71,7 +71,7 @@ pub(crate) struct Outcome {
 
 impl Board {
     /// Builds the model, unless the cache has it.
-    pub(crate) fn new(flags: &Flags, target: &Target, quiet: bool) -> Result<Self> {
+    pub(crate) fn new(flags: &Flags, target: &Target) -> Result<Self> {
         let fabric = &target.fabric;
         let file = flags.waves.as_deref().filter(|path| path.is_dir() || !output::is_stream(path));
         let stage = |path: &Path| {
@@ -82,7 +82,7 @@ impl Board {
         file.map(stage).transpose()?;
 
         let recipe = Recipe::new(fabric, flags.waves.is_some())?;
-        let progress = Progress::new(fabric.name(), quiet);
+        let progress = Progress::new(fabric.name(), target.quiet);
         let build = |folder: &_| recipe.build(folder, target.jobs, &progress);
         let library = cache::find_or_build(&recipe.key(), &progress, build)?;
 

@@ -20,7 +20,10 @@ pub(super) fn agree(
     let (mut returned, expected) = isolated(reference, call, memory)?;
     for executor in others {
         let (own, stores) = isolated(executor, call, memory)?;
-        let differs = format!("`{}` is the first level that differs from `source`", executor.level);
+        let differs = format!(
+            "`{}` is the first level that differs from `{}`",
+            executor.level, reference.level
+        );
         if let Some(difference) = first_difference(&expected, &stores) {
             let Difference { address, bytes, expected, found } = difference;
             let writer = last_store(executor, call, memory, address)
@@ -54,6 +57,15 @@ pub(super) fn agree(
         stored.map_err(|trap| Diagnostic::error(function, trap.to_string()))?;
     }
     Ok(returned)
+}
+
+/// Runs `call`, and leaves `memory` as it was.
+pub(crate) fn rehearse(
+    executor: &mut Executor,
+    call: Call,
+    memory: &mut dyn Memory,
+) -> Result<Returned> {
+    executor.call(call, &mut Overlay { base: memory, stores: Stores::default() })
 }
 
 const BLAME: &str = "unless the kernel has undefined behaviour, such as `restrict` pointers that \

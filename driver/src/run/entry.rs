@@ -1,21 +1,18 @@
 //! `run --entry`: one function, called with scalars and NumPy arrays.
 
-use std::{
-    cell::RefCell,
-    path::{Path, PathBuf},
-};
+use std::{cell::RefCell, path::Path};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use weftc_core::{Name, Program, Type, TypeKind, eval::Scalar};
 use weftc_interpret::{Arena, Host};
 
 use super::{
-    Runner,
+    caller::Callee,
     level::{Call, Returned},
     npy::{self, Array, Element},
     scalar,
 };
-use crate::{function::Function, output};
+use crate::{function::Function, output::Files};
 
 /// A call whose arguments have been checked and put in memory.
 pub(super) struct Entry {
@@ -109,14 +106,14 @@ impl Entry {
         Ok(())
     }
 
-    /// Makes the call, prints its results, and writes its arrays to the folder `save`.
-    pub(super) fn run(mut self, runner: &mut Runner, save: Option<&Path>) -> Result<()> {
+    /// Makes the call, and gives its results as text, and those and its arrays as `.npy` files.
+    pub(super) fn run(mut self, callee: &mut Callee) -> Result<(String, Files)> {
         let globals = RefCell::new(self.globals);
         let globals = &|symbol| globals.borrow_mut().address_of(symbol);
         let call = Call { function: 0, arguments: &self.arguments, globals };
-        let mut returned = runner.call(call, &mut self.memory)?;
+        let mut returned = callee(call, &mut self.memory)?;
 
-        let mut files: Vec<(PathBuf, _)> = Vec::new();
+        let mut files = Files::new();
         for PassedArray { position, address, array } in self.arrays {
             let data = self.memory.contents(address).expect("only its owner frees an argument");
             let array = Array { data: data.to_vec(), ..array };
@@ -131,10 +128,7 @@ impl Entry {
                 result.to_array().map(|it| (format!("result{position}.npy").into(), it.encode())),
             );
         }
-        if let Some(folder) = save {
-            output::write_folder(folder, &files)?;
-        }
-        output::print(&text)
+        Ok((text, files))
     }
 }
 

@@ -1,16 +1,17 @@
 //! Running one call at one level.
 
-use std::fmt;
+use std::{fmt, ops::AddAssign};
 
 use weftc_core::{
     Diagnostic, Loc, Name, Program, Result,
     eval::{Memory, Trap},
 };
 use weftc_cycle_sim::{Fault, Simulator};
+use weftc_fabric_model::Fabric;
 use weftc_interpret::{Arena, Host, Interpreter, Shape};
 
 use crate::{
-    compile::{Compilation, MappedGraph},
+    compile::{Build, MappedGraph},
     rtl::Board,
 };
 
@@ -44,8 +45,19 @@ impl fmt::Display for Level {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Totals {
     pub launches: u64,
+    /// Those that failed the overlap test.
+    pub fallback_launches: u64,
     pub cycles: u64,
     pub firings: u64,
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, more: Self) {
+        self.launches += more.launches;
+        self.fallback_launches += more.fallback_launches;
+        self.cycles += more.cycles;
+        self.firings += more.firings;
+    }
 }
 
 /// One call of one of an [`Executor`]'s functions.
@@ -57,7 +69,7 @@ pub(crate) struct Call<'a> {
     pub globals: &'a dyn Fn(Name) -> Result<u64>,
 }
 
-pub(super) struct Returned {
+pub(crate) struct Returned {
     pub results: Vec<u64>,
     /// What the call allocated and did not free.
     pub heap: Arena,
@@ -78,7 +90,7 @@ impl Returned {
 }
 
 /// Some functions of the program, ready to run at one level.
-pub(super) struct Executor<'a> {
+pub(crate) struct Executor<'a> {
     pub level: Level,
     functions: Vec<Interpreter>,
     graphs: Vec<LoadedGraph<'a>>,
@@ -91,6 +103,7 @@ struct LoadedGraph<'a> {
     graph: &'a MappedGraph,
     /// The configured Fabric, from that level on.
     machine: Option<Simulator>,
+    launches: u64,
 }
 
 impl<'a> Executor<'a> {
@@ -107,17 +120,34 @@ impl<'a> Executor<'a> {
         Ok(Self { level, functions, graphs: Vec::new(), board: None, kernel_count: 0, max_cycles })
     }
 
-    pub(super) fn with_graphs(mut self, compilation: &'a Compilation) -> Result<Self> {
-        for graph in &compilation.graphs {
-            let is_timed = self.level >= Level::Fabric;
-            let machine =
-                is_timed.then(|| Simulator::new(compilation.fabric, &graph.image)).transpose();
+    /// For a level that runs graphs.
+    pub(crate) fn launching(
+        level: Level,
+        build: &'a Build,
+        functions: &[Name],
+        shape: Shape,
+        max_cycles: u64,
+    ) -> Result<Self> {
+        let mut executor = Self::interpreting(level, &build.lowered, functions, shape, max_cycles)?;
+        for graph in &build.graphs {
+            let is_timed = level >= Level::Fabric;
+            let machine = is_timed.then(|| Simulator::new(build.fabric, &graph.image)).transpose();
             let machine = machine
                 .map_err(|error| Diagnostic::internal(graph.netlist.loc, error.to_string()))?;
-            self.graphs.push(LoadedGraph { graph, machine });
-            self.kernel_count = self.kernel_count.max(graph.kernel + 1);
+            executor.graphs.push(LoadedGraph { graph, machine, launches: 0 });
+            executor.kernel_count = executor.kernel_count.max(graph.kernel + 1);
         }
-        Ok(self)
+        Ok(executor)
+    }
+
+    /// What the mapper's model gives for the launches so far, knowing only their loops' trips.
+    pub(crate) fn estimated_cycles(&self, fabric: &Fabric) -> u64 {
+        let estimate = |LoadedGraph { graph, machine, launches }: &LoadedGraph| {
+            let machine = machine.as_ref().filter(|_| *launches > 0)?;
+            let firings = &|unit| machine.firings_of(unit);
+            Some(weftc_mapper::estimate(fabric, &graph.netlist, &graph.mapping, *launches, firings))
+        };
+        self.graphs.iter().filter_map(estimate).sum()
     }
 
     pub(super) fn on_board(self, board: Option<&'a mut Board>) -> Self {
@@ -129,7 +159,7 @@ impl<'a> Executor<'a> {
         self.board.as_ref().is_some_and(|board| !board.has_stalls())
     }
 
-    pub(super) fn call(&mut self, call: Call, memory: &mut dyn Memory) -> Result<Returned> {
+    pub(crate) fn call(&mut self, call: Call, memory: &mut dyn Memory) -> Result<Returned> {
         let mut heap = Arena::new();
         let mut totals = vec![Totals::default(); self.kernel_count];
         let mut world = World {
@@ -203,14 +233,16 @@ impl Host for World<'_, '_> {
 
     fn launch(&mut self, symbol: Name, arguments: &[u64]) -> Result<Vec<u64>> {
         let loaded = self.graphs.iter_mut().find(|loaded| loaded.graph.symbol == symbol);
-        let Some(LoadedGraph { graph, machine }) = loaded else {
+        let Some(LoadedGraph { graph, machine, launches }) = loaded else {
             let message =
                 format!("the graph @{symbol} runs only on `dataflow`, `fabric` and `rtl`");
             return Err(Diagnostic::error(Loc::Unknown, message));
         };
         let (memory, limit) = (&mut self.spaces, self.max_cycles);
         let totals = &mut self.totals[graph.kernel];
+        *launches += 1;
         totals.launches += 1;
+        totals.fallback_launches += u64::from(graph.is_fallback);
         let Some(machine) = machine else {
             let outcome = weftc_token_sim::run_at_most(&graph.netlist, arguments, memory, limit)?;
             totals.firings += outcome.firings;

@@ -1,5 +1,6 @@
 //! `weftc run`.
 
+pub(crate) mod caller;
 mod check;
 mod entry;
 mod level;
@@ -7,7 +8,6 @@ mod npy;
 mod scalar;
 
 use std::{
-    ffi::OsString,
     os::unix::process::ExitStatusExt,
     path::PathBuf,
     process::{ExitCode, ExitStatus},
@@ -17,16 +17,18 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use weftc_core::{Loc, Name, Program, Severity, eval::Memory};
 use weftc_execution_shape::Shape;
+use weftc_passes::Decision;
 
-use entry::Entry;
-pub(crate) use level::{Call, Level, Totals};
-use level::{Executor, Returned};
+use caller::{Caller, Output};
+pub(crate) use check::rehearse;
+use level::Returned;
+pub(crate) use level::{Call, Executor, Level, Totals};
 
 use crate::{
-    compile::Compilation,
+    compile::Build,
     frontend::Inputs,
     function::Function,
-    host::HostProgram,
+    job::Job,
     report::{self, Seconds, Stats, timed},
     rtl::{self, Board},
     target::{self, Kernel},
@@ -40,20 +42,6 @@ pub(crate) struct Args {
     /// Run every level up to --on, and name the first that differs
     #[arg(long)]
     check: bool,
-    /// Stop a launch that takes more cycles than this
-    #[arg(long, value_name = "N", default_value_t = 1_000_000_000)]
-    max_cycles: u64,
-    /// Call this function instead of `main`; it is the kernel unless --kernel names another
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
-    /// The entry's next argument: a number, or an array for a pointer or memref
-    #[arg(
-        long = "arg",
-        value_name = "VALUE|FILE.npy",
-        requires = "entry",
-        allow_hyphen_values = true
-    )]
-    values: Vec<String>,
     /// Write the entry's arrays and results to this folder, as argN.npy and resultN.npy
     #[arg(long, value_name = "DIR", requires = "entry")]
     save: Option<PathBuf>,
@@ -61,38 +49,21 @@ pub(crate) struct Args {
     rtl: rtl::Flags,
     #[command(flatten)]
     inputs: Inputs,
-    /// The arguments of the program's `main`
-    #[arg(last = true, value_name = "PROGRAM ARGS", conflicts_with = "entry")]
-    arguments: Vec<OsString>,
     #[command(flatten)]
-    target: target::Flags,
-}
-
-enum Caller {
-    Entry(Box<Entry>),
-    Host(HostProgram),
+    caller: caller::Flags,
+    #[command(flatten)]
+    pub target: target::Flags,
 }
 
 impl Args {
-    pub(crate) fn names_a_kernel(&self) -> bool {
-        self.entry.is_some() || self.target.names_a_kernel()
-    }
-
     pub(crate) fn execute(self) -> Result<ExitCode> {
         if let Some(flag) = self.rtl.first_given() {
             ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
         }
-        let target = self.target.resolve(self.entry.as_deref())?;
-        let mut seconds = Seconds::default();
-
-        let text = timed(&mut seconds.frontend, || {
-            self.inputs.translate(&target.kernels, self.entry.as_ref())
-        })?;
-        let source = timed(&mut seconds.frontend, || text.read())?;
-        let kernels = target.find_kernels(&source)?;
-
-        let compile = || Compilation::of(text.read()?, &target, &kernels);
-        let (compiled, refusal) = match timed(&mut seconds.compile, compile) {
+        let entry = self.caller.entry.as_ref();
+        let target = self.target.resolve(entry.map(String::as_str))?;
+        let mut job = Job::read(&self.inputs, &target, entry)?;
+        let (compiled, refusal) = match job.compile(&target) {
             Ok(compiled) => (Some(compiled), None),
             // The source level does not depend on what the Fabric can hold.
             Err(cause) if self.on == Level::Source && cause.severity() == Severity::Error => {
@@ -101,41 +72,20 @@ impl Args {
             Err(error) => return Err(error.into()),
         };
         let compiled = compiled.as_ref();
-        let shape = compiled.and_then(Compilation::shape).or(target.shape).unwrap_or(Shape::Split);
+        let build = compiled.map(|compiled| &compiled.selected);
+        let shape = build.and_then(Build::shape).or(target.shape).unwrap_or(Shape::Split);
 
-        let (caller, functions) = match &self.entry {
-            Some(name) => {
-                let symbol = target::find_function(&source, name)?;
-                (
-                    Caller::Entry(Box::new(Entry::new(&source, name, symbol, &self.values)?)),
-                    vec![symbol],
-                )
-            }
-            None => {
-                let shape = target.shape.unwrap_or(Shape::Split);
-                let build =
-                    || HostProgram::build(text.read()?, &kernels, shape, &self.inputs.libraries);
-                let symbols = kernels.iter().map(|kernel| kernel.symbol).collect();
-                (Caller::Host(timed(&mut seconds.frontend, build)?), symbols)
-            }
-        };
-        let prepare = || Board::new(&self.rtl, &target, self.target.quiet);
+        let caller = Caller::new(&self.caller, &self.inputs, &target, &mut job)?;
+        let functions = caller.functions.clone();
+        let Job { source, kernels, mut seconds, .. } = job;
+        let prepare = || Board::new(&self.rtl, &target);
         let mut board = (self.on == Level::Rtl)
             .then(|| timed(seconds.model.insert(0.0), prepare))
             .transpose()?;
         let mut runner =
-            Runner::new(&self, &source, compiled, board.as_mut(), &kernels, &functions, shape)?;
-        let status = match caller {
-            Caller::Entry(entry) => {
-                entry.run(&mut runner, self.save.as_deref()).map(|()| ExitStatus::default())
-            }
-            Caller::Host(host) => {
-                let name = self.inputs.files[0].file_stem().unwrap_or_default();
-                host.run(name, &self.arguments, &mut |call, memory| {
-                    Ok(runner.call(call, memory)?.results)
-                })
-            }
-        };
+            Runner::new(&self, &source, build, board.as_mut(), &kernels, &functions, shape)?;
+        let output = Output::Shown(self.save.as_deref());
+        let status = caller.run(&mut |call, memory| runner.call(call, memory), output);
         let verdict = self.check.then(|| runner.verdict());
         let Runner { totals, seconds: simulate, .. } = runner;
         // The waves of a launch that failed are the ones most wanted.
@@ -163,7 +113,7 @@ impl Args {
 }
 
 /// The program's status. A crash is reported, and becomes the status that a shell would give.
-fn exit_code(status: ExitStatus) -> ExitCode {
+pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
     if status.signal().is_some_and(|signal| signal != libc::SIGPIPE) {
         report::say(&format!("the program crashed in host code, with {status}"));
     }
@@ -177,6 +127,8 @@ struct Runner<'a> {
     functions: Vec<(Loc, Option<usize>)>,
     totals: Vec<Totals>,
     calls: u64,
+    /// A decision for which the candidate need not give the bits of the source.
+    rounds_otherwise: Option<Decision>,
     seconds: f64,
 }
 
@@ -184,26 +136,30 @@ impl<'a> Runner<'a> {
     fn new(
         args: &Args,
         source: &Program,
-        compiled: Option<&'a Compilation>,
+        build: Option<&'a Build>,
         mut board: Option<&'a mut Board>,
         kernels: &[Kernel],
         functions: &[Name],
         shape: Shape,
     ) -> Result<Self> {
+        let limit = args.caller.max_cycles;
         let executor = |level| {
-            let interpret = |program: &Program| {
-                Executor::interpreting(level, program, functions, shape, args.max_cycles)
-            };
-            match compiled.filter(|_| level != Level::Source) {
+            let interpret =
+                |program: &Program| Executor::interpreting(level, program, functions, shape, limit);
+            match build.filter(|_| level != Level::Source) {
                 None => interpret(source),
-                Some(compiled) if level == Level::Candidate => interpret(&compiled.selected.thaw()),
-                Some(compiled) => {
+                Some(build) if level == Level::Candidate => interpret(&build.candidate.thaw()),
+                Some(build) => {
                     let board = board.take_if(|_| level == Level::Rtl);
-                    interpret(&compiled.lowered)?.on_board(board).with_graphs(compiled)
+                    Ok(Executor::launching(level, build, functions, shape, limit)?.on_board(board))
                 }
             }
         };
-        let is_wanted = |&level: &Level| level == args.on || (args.check && level < args.on);
+        let mut decisions = build.into_iter().flat_map(|build| build.candidate.decisions());
+        let rounds_otherwise = decisions.find(|decision| decision.changes_rounding()).cloned();
+        let first = if rounds_otherwise.is_some() { Level::Candidate } else { Level::Source };
+        let is_wanted =
+            |&level: &Level| level == args.on || (args.check && (first..args.on).contains(&level));
         let levels = Level::value_variants().iter().copied().filter(is_wanted);
         let describe = |&symbol| {
             let kernel = kernels.iter().position(|kernel| kernel.symbol == symbol);
@@ -214,6 +170,7 @@ impl<'a> Runner<'a> {
             functions: functions.iter().map(describe).collect(),
             totals: vec![Totals::default(); kernels.len()],
             calls: 0,
+            rounds_otherwise,
             seconds: 0.0,
         })
     }
@@ -225,11 +182,7 @@ impl<'a> Runner<'a> {
             several => check::agree(several, call, memory, loc),
         })?;
         self.calls += 1;
-        for (total, more) in self.totals.iter_mut().zip(&returned.totals) {
-            total.launches += more.launches;
-            total.cycles += more.cycles;
-            total.firings += more.firings;
-        }
+        self.totals.iter_mut().zip(&returned.totals).for_each(|(total, &more)| *total += more);
         if let Some(kernel) = kernel.filter(|_| returned.totals.is_empty()) {
             self.totals[kernel].launches += 1;
         }
@@ -243,8 +196,11 @@ impl<'a> Runner<'a> {
                 let calls = report::count(self.calls, "call");
                 let is_exact = self.levels.iter().any(Executor::is_cycle_exact);
                 let timing = if is_exact { ", and the last two cycle for cycle" } else { "" };
+                let left_out = self.rounds_otherwise.as_ref().map_or(String::new(), |decision| {
+                    format!("; source is left out, as {decision} rounds otherwise")
+                });
                 format!(
-                    "check passed: {} and {last} agree bit for bit on {calls}{timing}",
+                    "check passed: {} and {last} agree bit for bit on {calls}{timing}{left_out}",
                     first.join(", ")
                 )
             }

@@ -1,14 +1,14 @@
 //! Whole programs, which must behave on the Fabric exactly as clang's build of them does.
 
 use std::{
-    fs,
+    env, fs,
     process::{Command, Output},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::{TestFile, tools};
+use crate::{TestFile, chain, tools};
 
 /// A shape, and the flags under which clang makes the same rounding choices.
 struct Oracle {
@@ -25,12 +25,21 @@ struct Setup<'a> {
     oracle: &'a Oracle,
     fabric: &'a str,
     on: &'a str,
-    stalls: bool,
+    stalls: Option<u64>,
+    search: Search,
+}
+
+#[derive(Clone, Copy)]
+enum Search {
+    Budget(&'static str),
+    /// The seed of a chain of random decisions.
+    Random(u32),
 }
 
 pub(crate) fn compare_with_clang(test: &TestFile) -> Result<()> {
     let fabric = test.directives("FABRIC").next().map_or("default", |(_, name)| name);
-    let split = Setup { oracle: &SPLIT, fabric, on: "fabric", stalls: false };
+    let split =
+        Setup { oracle: &SPLIT, fabric, on: "fabric", stalls: None, search: Search::Budget("off") };
     let simulate = |setup| {
         let stats = compare(test, setup)?;
         if let Some((_, bound)) = test.directives("MAX-CYCLES").next() {
@@ -40,12 +49,39 @@ pub(crate) fn compare_with_clang(test: &TestFile) -> Result<()> {
         Ok(stats)
     };
     // A kernel with no multiply-add is the same candidate under both shapes.
-    let has_shape = simulate(split)?["kernels"].to_string().contains("execution-shape:");
-    if has_shape || tools::is_full() {
+    let stats = simulate(split)?;
+    let mut unsearched = vec![(split, cycles(&stats))];
+    if stats["kernels"].to_string().contains("execution-shape:") || tools::is_full() {
         tools::find("fma")?;
-        simulate(Setup { oracle: &FUSED, ..split })?;
+        let fused = Setup { oracle: &FUSED, ..split };
+        unsearched.push((fused, cycles(&simulate(fused)?)));
     }
+    compare_searched(test, &unsearched)?;
     compare_rtl(test, Setup { on: "rtl", ..split })
+}
+
+/// The search must not slow a kernel down, and no legal chain of decisions may change its bits.
+fn compare_searched(test: &TestFile, unsearched: &[(Setup, u64)]) -> Result<()> {
+    let (shapes, budgets, chains) = match tools::is_full() {
+        true => (unsearched, &["fast", "full"][..], 4),
+        false => (&unsearched[..1], &["fast"][..], 1),
+    };
+    let name = test.path.file_name().unwrap_or_default().as_encoded_bytes();
+    let mut seed = name.iter().fold(0, |seed: u32, &byte| seed.wrapping_mul(31) ^ u32::from(byte));
+    for &(setup, before) in shapes {
+        for &budget in budgets {
+            let after = cycles(&compare(test, Setup { search: Search::Budget(budget), ..setup })?);
+            ensure!(
+                after <= before,
+                "it takes {after} cycles under `{budget}`, and {before} under `off`"
+            );
+        }
+        for _ in 0..chains {
+            seed = seed.wrapping_add(1);
+            compare(test, Setup { search: Search::Random(seed), fabric: "large", ..setup })?;
+        }
+    }
+    Ok(())
 }
 
 fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
@@ -56,57 +92,82 @@ fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
     tools::find("verilator")?;
     let exact_then_stalled = |setup: Setup, stalls: bool| {
         let exact = cycles(&compare(test, setup)?);
-        if stalls {
-            let stalled = cycles(&compare(test, Setup { stalls, ..setup })?);
-            ensure!(stalled > exact, "it takes {stalled} cycles with stalls, and {exact} without");
+        if !stalls {
+            return Ok(());
         }
-        Ok(())
+        // A loop that waits for a recurrence hides every stall but those as it starts and ends.
+        for seed in 1..=4 {
+            if cycles(&compare(test, Setup { stalls: Some(seed), ..setup })?) > exact {
+                return Ok(());
+            }
+        }
+        bail!("it takes {exact} cycles, and no more with stalls")
     };
-    if fits_small(test)? {
+    if fits(test, Setup { fabric: "small", ..split })? {
         exact_then_stalled(Setup { fabric: "small", ..split }, is_in("hazards"))?;
     }
     if tools::is_full() {
         exact_then_stalled(split, true)?;
         compare(test, Setup { oracle: &FUSED, ..split })?;
+        compare(test, Setup { search: Search::Budget("fast"), ..split })?;
+        compare(test, Setup { oracle: &FUSED, search: Search::Budget("full"), ..split })?;
     }
     Ok(())
 }
 
 /// Only a lack of units is an excuse. A kernel that has enough must also be placed and routed.
-fn fits_small(test: &TestFile) -> Result<bool> {
-    let mut weftc = weftc("compile", test, &SPLIT, "small");
-    let output = tools::output(weftc.args(["-o", "small"]))?;
-    Ok(!String::from_utf8_lossy(&output.stderr).contains(", `small` has "))
+fn fits(test: &TestFile, setup: Setup) -> Result<bool> {
+    let output = tools::output(weftc("compile", test, setup)?.args(["-o", setup.fabric]))?;
+    Ok(!String::from_utf8_lossy(&output.stderr).contains(&format!(", `{}` has ", setup.fabric)))
 }
 
-fn weftc(subcommand: &str, test: &TestFile, oracle: &Oracle, fabric: &str) -> Command {
-    let mut weftc = tools::command(tools::WEFTC);
-    weftc.arg(subcommand).arg(&test.path).args(["--kernel", "kernel", "--search", "off"]);
-    weftc.args(["--shape", oracle.shape, "--fabric", fabric]).current_dir(&test.scratch);
-    weftc
+impl Setup<'_> {
+    fn target_flags(&self) -> [String; 6] {
+        let shape = self.oracle.shape;
+        let (flag, value) = match self.search {
+            Search::Budget(budget) => ("--search", budget.to_owned()),
+            Search::Random(seed) => (
+                "-p",
+                format!(
+                    "raise,ownership{{kernel=kernel}},execution-shape{{shape={shape}}},\
+                     random-chain{{seed={seed}}},special-math"
+                ),
+            ),
+        };
+        ["--shape", shape, "--fabric", self.fabric, flag, &value].map(str::to_owned)
+    }
+}
+
+fn weftc(subcommand: &str, test: &TestFile, setup: Setup) -> Result<Command> {
+    let mut weftc = match setup.search {
+        Search::Budget(_) => tools::command(tools::WEFTC),
+        Search::Random(_) => tools::command(env::current_exe()?),
+    };
+    weftc.env(chain::AS_DRIVER, "1").current_dir(&test.scratch);
+    weftc.arg(subcommand).arg(&test.path).args(["--kernel", "kernel"]).args(setup.target_flags());
+    Ok(weftc)
 }
 
 /// Gives the statistics of Weft's run.
 fn compare(test: &TestFile, setup: Setup) -> Result<Value> {
-    let Setup { oracle, fabric, on, stalls } = setup;
-    let stalls: &[&str] = if stalls { &["--stalls", "1"] } else { &[] };
+    let Setup { oracle, on, stalls, .. } = setup;
+    let mut flags = vec!["--on".to_owned(), on.to_owned()];
+    flags.extend(stalls.into_iter().flat_map(|seed| ["--stalls".to_owned(), seed.to_string()]));
     let run = || {
         let expected = native(test, oracle)?;
-        let mut weftc = weftc("run", test, oracle, fabric);
-        weftc.args(["--on", on, "--check", "--stats", "stats.json"]).args(stalls);
+        let mut weftc = weftc("run", test, setup)?;
+        weftc.args(&flags).args(["--check", "--stats", "stats.json"]);
         let Output { status, stdout, stderr } = tools::output(&mut weftc)?;
         let stderr = String::from_utf8_lossy(&stderr);
         ensure!(status == expected.status, "{status}, not {}\n{stderr}", expected.status);
-        same_text(&stdout, &expected.stdout)?;
+        same_text(&stdout, &expected.stdout).with_context(|| stderr.into_owned())?;
 
         let stats = fs::read(test.scratch.path().join("stats.json"))?;
         let stats: Value = serde_json::from_slice(&stats)?;
         ensure!(stats["on"] == on && cycles(&stats) > 0, "nothing ran on the Fabric: {stats}");
         Ok(stats)
     };
-    let flags =
-        format!("--shape {} --fabric {fabric} --on {on} {}", oracle.shape, stalls.join(" "));
-    run().with_context(|| format!("under {}", flags.trim_end()))
+    run().with_context(|| format!("under {} {}", setup.target_flags().join(" "), flags.join(" ")))
 }
 
 fn cycles(stats: &Value) -> u64 {
@@ -116,10 +177,12 @@ fn cycles(stats: &Value) -> u64 {
 
 fn native(test: &TestFile, oracle: &Oracle) -> Result<Output> {
     let is_cpp = test.path.extension().is_some_and(|extension| extension == "cpp");
-    let binary = test.scratch.path().join("native");
+    let binary = test.scratch.path().join(oracle.shape);
     let mut clang = tools::command(tools::find(if is_cpp { "clang++-22" } else { "clang-22" })?);
     clang.args(["-O1", "-w"]).args(oracle.flags).arg(&test.path).args(["-lm", "-o"]).arg(&binary);
-    tools::succeed(&mut clang).context("clang refuses it")?;
+    if !binary.exists() {
+        tools::succeed(&mut clang).context("clang refuses it")?;
+    }
     let output = tools::output(tools::command(binary).current_dir(&test.scratch))?;
     ensure!(!output.stdout.is_empty(), "it prints nothing, so there is nothing to compare");
     Ok(output)

@@ -4,7 +4,7 @@ use std::{any::Any, fmt, sync::Arc};
 
 use weftc_core::{Loc, Name};
 
-use crate::Identity;
+use crate::{Identity, StepDef};
 
 /// One generator's own type of decision. It displays as the `choice` of `generator:choice`.
 pub trait Choice: fmt::Display + Any + Send + Sync {
@@ -70,6 +70,12 @@ impl Decision {
     /// See [`Choice::changes_rounding`].
     pub fn changes_rounding(&self) -> bool {
         self.typed.as_ref().is_some_and(|choice| choice.changes_rounding())
+    }
+
+    /// Whether its generator is one that a search runs.
+    pub fn is_searched(&self) -> bool {
+        let mut steps = inventory::iter::<StepDef>.into_iter();
+        steps.any(|step| step.turn.is_some() && step.name == self.generator())
     }
 
     /// Whether this decision bears on the kernel with this source name.

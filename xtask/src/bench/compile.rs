@@ -14,9 +14,30 @@ const FRONT_END_FLAGS: &str = "-S -emit-llvm -O1 -ffp-contract=on -fno-math-errn
     -mllvm -disable-loop-idiom-all -mllvm -inline-threshold=100000";
 
 pub(super) fn against_clang(bench: &Bench) -> Result<Vec<Figure>> {
+    let Ratios { times, memories } = ratios(bench, "off")?;
+    let time = "Compile CPU time over clang -O2's";
+    Ok(vec![
+        Figure::new(format!("{time}, median"), median(times.iter().map(|entry| entry.1)), 1.0),
+        Figure::worst(time, &times, 10.0),
+        Figure::worst("Compile peak memory over clang -O2's", &memories, 1.0),
+    ])
+}
+
+/// Weft's usage over clang's, for each core program.
+pub(super) struct Ratios {
+    pub times: Vec<(String, f64)>,
+    memories: Vec<(String, f64)>,
+}
+
+pub(super) fn ratios(bench: &Bench, search: &str) -> Result<Ratios> {
     println!(
         "\n{:<18} {:>9} {:>9} {:>6} {:>10} {:>10}",
-        "Compile", "weftc ms", "clang ms", "ratio", "weftc MiB", "clang MiB"
+        format!("Compile, {search}"),
+        "weftc ms",
+        "clang ms",
+        "ratio",
+        "weftc MiB",
+        "clang MiB"
     );
     let (mut times, mut memories) = (Vec::new(), Vec::new());
     for (name, source) in c_files("testdata/kernels/core")? {
@@ -31,7 +52,7 @@ pub(super) fn against_clang(bench: &Bench) -> Result<Vec<Figure>> {
             command
         };
         measure(&mut clang(FRONT_END_FLAGS, "ll"))?;
-        let mut weftc = bench.weftc("compile", &output.with_extension("ll"), "kernel");
+        let mut weftc = bench.weftc("compile", &output.with_extension("ll"), "kernel", search);
         weftc.arg("-o").arg(&output);
         let (ours, theirs) = bench.side_by_side(weftc, clang("-O2 -c", "o"))?;
         let ratio = ours.milliseconds / theirs.milliseconds;
@@ -42,10 +63,5 @@ pub(super) fn against_clang(bench: &Bench) -> Result<Vec<Figure>> {
         times.push((name.clone(), ratio));
         memories.push((name, ours.mebibytes / theirs.mebibytes));
     }
-    let time = "Compile CPU time over clang -O2's";
-    Ok(vec![
-        Figure::new(format!("{time}, median"), median(times.iter().map(|entry| entry.1)), 1.0),
-        Figure::worst(time, &times, 10.0),
-        Figure::worst("Compile peak memory over clang -O2's", &memories, 1.0),
-    ])
+    Ok(Ratios { times, memories })
 }

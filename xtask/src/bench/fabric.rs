@@ -33,7 +33,8 @@ fn slopes(bench: &Bench, program: &str) -> Result<Vec<(String, f64)>> {
     let slopes = kernels.map(|kernel| {
         let slope = |shape| {
             let flags = ["--shape", shape, "--check"];
-            let [small, large] = SIZES.map(|size| simulate(bench, &program, kernel, &flags, size));
+            let [small, large] =
+                SIZES.map(|size| simulate(bench, &program, kernel, "off", &flags, size));
             anyhow::Ok((large?.cycles - small?.cycles) / f64::from(SIZES[1] - SIZES[0]))
         };
         let (split, fused) = (slope("split")?, slope("fused")?);
@@ -47,7 +48,7 @@ pub(super) fn simulator_cost(bench: &Bench) -> Result<Vec<Figure>> {
     let program = workspace().join("xtask/bench/streams.c");
     let cost = |fabric| {
         let flags = ["--shape", "split", "--fabric", fabric];
-        let run = simulate(bench, &program, "saxpy", &flags, SIMULATED_SIZE)?;
+        let run = simulate(bench, &program, "saxpy", "off", &flags, SIMULATED_SIZE)?;
         anyhow::Ok(run.seconds * 1e9 / run.cycles)
     };
     let pairs = (0..bench.runs).map(|_| Ok((cost("default")?, cost("large")?)));
@@ -70,11 +71,12 @@ pub(super) fn simulate(
     bench: &Bench,
     program: &Path,
     kernel: &str,
+    search: &str,
     flags: &[&str],
     size: u32,
 ) -> Result<Simulation> {
     let path = bench.scratch.path().join("stats.json");
-    let mut weftc = bench.weftc("run", program, kernel);
+    let mut weftc = bench.weftc("run", program, kernel, search);
     measure(weftc.args(flags).arg("--stats").arg(&path).arg("--").arg(size.to_string()))?;
     let stats: Value = serde_json::from_slice(&fs::read(path)?)?;
     let number = |pointer: &str| {

@@ -3,6 +3,7 @@
 mod compile;
 mod fabric;
 mod rtl;
+mod search;
 mod text;
 mod usage;
 
@@ -39,6 +40,8 @@ enum Suite {
     Compile,
     /// Cycles per iteration of simple loops
     Throughput,
+    /// What the search gains, what it costs, and how well it estimates
+    Search,
     /// The simulator's time per cycle on `large`, over that on `default`
     Simulator,
     /// The simulator's time over Verilator's, and the time to build the RTL model of `default`
@@ -76,6 +79,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         figures.extend(match suite {
             Suite::Compile => compile::against_clang(&bench)?,
             Suite::Throughput => fabric::throughput(&bench)?,
+            Suite::Search => search::gains_and_costs(&bench)?,
             Suite::Simulator => fabric::simulator_cost(&bench)?,
             Suite::Rtl => rtl::against_verilator(&bench)?,
             Suite::Text => text::against_mlir_opt(&bench)?,
@@ -93,10 +97,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 impl Bench {
-    /// `weftc SUBCOMMAND FILE --kernel KERNEL --search off`.
-    fn weftc(&self, subcommand: &str, file: &Path, kernel: &str) -> Command {
+    /// `weftc SUBCOMMAND FILE --kernel KERNEL --search SEARCH`.
+    fn weftc(&self, subcommand: &str, file: &Path, kernel: &str, search: &str) -> Command {
         let mut command = Command::new(&self.weftc);
-        command.arg(subcommand).arg(file).args(["--kernel", kernel, "--search", "off"]);
+        command.arg(subcommand).arg(file).args(["--kernel", kernel, "--search", search]);
         // An empty cache makes the first RTL run build its model.
         command.env("WEFT_CACHE_DIR", self.scratch.path());
         command

@@ -12,7 +12,7 @@ pub(super) fn against_verilator(bench: &Bench) -> Result<Vec<Figure>> {
     let run = |program: &str, on| {
         let path = workspace().join(format!("testdata/kernels/core/{program}.c"));
         // These programs choose their own sizes.
-        simulate(bench, &path, "kernel", &["--shape", "split", "--on", on], 0)
+        simulate(bench, &path, "kernel", "off", &["--shape", "split", "--on", on], 0)
     };
     println!("\nBuilding the RTL model of `default`, which takes minutes");
     let build = run(PROGRAMS[0], "rtl")?.model_seconds.context("no model was built")?;

@@ -2,7 +2,10 @@
 //! token must wait for its user. The hardware is elastic, so if one such schedule fits the
 //! buffers, it runs at least that fast.
 
-use weftc_fabric_model::{BIT_DEPTH, Fabric, KindId, LoopEstimate, Timing, UnitKind, WORD_BYTES};
+use weftc_dataflow::ActorKind;
+use weftc_fabric_model::{
+    BIT_DEPTH, Fabric, Function, KindId, LoopEstimate, Timing, UnitKind, WORD_BYTES,
+};
 
 use crate::graph::{Edge, Graph, LAUNCH};
 
@@ -133,7 +136,14 @@ impl<'a> Delays<'a> {
     /// How long the loop that an edge leaves still runs after its producer first fires.
     pub(crate) fn rest_of_loop(&self, edge: &Edge, analysis: &Analysis) -> i64 {
         let source = self.graph.level_of[edge.from];
-        if source == edge.level { 0 } else { self.duration(source, analysis) }
+        match self.graph.tasks[edge.from].function {
+            _ if source == edge.level => 0,
+            // It first fires when the first iteration is over, and takes a cycle to end the loop.
+            Function::Actor(ActorKind::Await) => {
+                (self.duration(source, analysis) - analysis.intervals[source]).max(0) + self.tick
+            }
+            _ => self.duration(source, analysis),
+        }
     }
 
     /// The bytes of each access that `level` makes in an iteration.

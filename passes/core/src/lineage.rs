@@ -23,6 +23,12 @@ pub trait Choice: fmt::Display + Any + Send + Sync {
     fn changes_rounding(&self) -> bool {
         false
     }
+
+    /// What it has in common with the choices that differ from it only in degree, such as the factor
+    /// of an unrolling. A search tries the first of a family, and the others only if that one gains.
+    fn family(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A choice, with the generator that made it.
@@ -76,6 +82,11 @@ impl Decision {
     pub fn is_searched(&self) -> bool {
         let mut steps = inventory::iter::<StepDef>.into_iter();
         steps.any(|step| step.turn.is_some() && step.name == self.generator())
+    }
+
+    /// See [`Choice::family`].
+    pub fn family(&self) -> Option<String> {
+        self.typed.as_ref()?.family()
     }
 
     /// Whether this decision bears on the kernel with this source name.

@@ -62,4 +62,8 @@ impl Choice for LoopChoice {
     fn changes_rounding(&self) -> bool {
         self.changes_rounding
     }
+
+    fn family(&self) -> Option<String> {
+        self.factor.map(|_| Self { factor: None, ..*self }.to_string())
+    }
 }

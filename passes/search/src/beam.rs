@@ -3,14 +3,14 @@
 use weftc_core::{Diagnostic, Loc, Name, Result, Set};
 use weftc_fabric_model::Fabric;
 use weftc_passes::{
-    Candidate, Context, Decision, Focus, Generator, Identity, Offspring, OptionDef, Step, StepDef,
-    Turn,
+    Candidate, Context, Decision, Focus, Generator, Identity, Offspring, OptionDef, Outcome, Step,
+    StepDef, Turn,
 };
 
 use crate::{
     Budget, Evaluated, Evaluator,
     budget::Limits,
-    cost::{Cost, SourceLoops, THRIFT},
+    cost::{Cost, SourceLoops},
     rank::take_best,
 };
 
@@ -112,6 +112,12 @@ fn replay(
     Ok(())
 }
 
+/// Which decisions of each family to try. One with no family is a first.
+enum Members {
+    First,
+    RestOf(Vec<String>),
+}
+
 /// The search of one kernel.
 struct Beam<'a> {
     evaluator: &'a Evaluator,
@@ -168,22 +174,54 @@ impl Beam<'_> {
         })
     }
 
-    /// Makes and bounds the children of `parents`, as far as the budget goes.
+    /// One round: the first decision of each family, and then the rest of the best that gain.
     fn expand(&mut self, parents: &[usize], step: &Step, out: &mut Offspring) -> Result<()> {
+        let firsts: Vec<_> = parents.iter().map(|&parent| (parent, Members::First)).collect();
+        let mut probes = self.breed(&firsts, step, out)?;
+        probes.sort_by_cached_key(|&(_, child)| self.cost(&self.found[child]).score());
+        let rest = parents.iter().filter_map(|&parent| {
+            let plain = self.cost(&self.found[parent]);
+            let own = probes.iter().filter(|probe| probe.0 == parent).map(|it| &self.found[it.1]);
+            let gainers = own.filter(|child| self.cost(child).ever_gains_on(&plain));
+            let families = gainers.filter_map(|it| it.candidate.decisions().last()?.family());
+            let families: Vec<_> = families.take(self.limits.families).collect();
+            (!families.is_empty()).then_some((parent, Members::RestOf(families)))
+        });
+        self.breed(&rest.collect::<Vec<_>>(), step, out).map(drop)
+    }
+
+    /// Makes and bounds children, as far as the budget goes. Gives each parent and child, by index.
+    fn breed(
+        &mut self,
+        orders: &[(usize, Members)],
+        step: &Step,
+        out: &mut Offspring,
+    ) -> Result<Vec<(usize, usize)>> {
         let (evaluator, context, loops) = (self.evaluator, &self.context, self.loops);
         let found = &self.found;
         let size = |own: &Evaluated| own.cost.of_kernel(self.kernel).tasks() as usize;
-        let outcomes = evaluator.in_parallel("generating", parents, |&parent| {
-            let share = self.limits.actors / parents.len();
-            let mut allowed = 0..share / (GROWTH * size(&found[parent])).max(1);
+        let outcomes = evaluator.in_parallel("generating", orders, |(parent, members)| {
+            let (parent, share) = (&found[*parent], self.limits.actors / orders.len());
+            let (mut allowed, mut met) =
+                (0..share / (GROWTH * size(parent)).max(1), Set::default());
             if allowed.is_empty() {
-                return Ok(None);
+                return Ok(Outcome::new(Vec::new(), Vec::new()));
             }
-            step.children(&found[parent].candidate, context, |_| allowed.next().is_some()).map(Some)
+            step.children(&parent.candidate, context, |decision| {
+                let family = decision.family();
+                let is_first = family.clone().is_none_or(|family| met.insert(family));
+                let is_wanted = match members {
+                    Members::First => is_first,
+                    Members::RestOf(chosen) => {
+                        !is_first && family.is_some_and(|it| chosen.contains(&it))
+                    }
+                };
+                is_wanted && allowed.next().is_some()
+            })
         });
         let mut children = Vec::new();
-        for (&parent, outcome) in parents.iter().zip(outcomes) {
-            let Some(outcome) = outcome? else { continue };
+        for (&(parent, _), outcome) in orders.iter().zip(outcomes) {
+            let outcome = outcome?;
             out.report(outcome.dropped);
             let new = outcome.candidates.into_iter().filter(|it| self.seen.insert(it.identity()));
             children.extend(new.map(|child| (parent, child)));
@@ -192,15 +230,20 @@ impl Beam<'_> {
             let verdict = evaluator.admit(child, Some(&found[*parent]));
             verdict.map(|verdict| verdict.map(|admitted| evaluator.bound(admitted, loops)))
         });
-        let (mut bounded, mut spent) = (Vec::new(), 0);
-        for ((parent, _), verdict) in children.iter().zip(verdicts) {
+        let mut born = Vec::new();
+        for (&(parent, _), verdict) in children.iter().zip(verdicts) {
             let verdict = verdict?;
-            spent += verdict.as_ref().map_or(2 * GROWTH * size(&found[*parent]), size);
-            bounded.extend(verdict.map_err(|why| out.report([why])));
+            let spent = verdict.as_ref().map_or(GROWTH * size(&self.found[parent]), size);
+            self.limits.actors = self.limits.actors.saturating_sub(spent);
+            match verdict {
+                Ok(child) => {
+                    born.push((parent, self.found.len()));
+                    self.found.push(child);
+                }
+                Err(why) => out.report([why]),
+            }
         }
-        self.limits.actors = self.limits.actors.saturating_sub(spent);
-        self.found.extend(bounded);
-        Ok(())
+        Ok(born)
     }
 
     /// Maps the best few.
@@ -230,7 +273,7 @@ impl Beam<'_> {
                     Ok(own) => {
                         out.emit(own.candidate.clone());
                         if objection(&own, &plain).is_none()
-                            && self.cost(&own).score(THRIFT) < self.cost(&best).score(THRIFT)
+                            && self.cost(&own).score() < self.cost(&best).score()
                         {
                             best = own;
                         }

@@ -21,6 +21,8 @@ pub(crate) struct Limits {
     pub laps: usize,
     /// The rounds of one generator in one turn.
     pub rounds: usize,
+    /// Of each parent, the families of decisions that are tried beyond their first.
+    pub families: usize,
     /// The actors of all children together.
     pub actors: usize,
     /// The candidates that are mapped, beside the unsearched one.
@@ -39,12 +41,24 @@ impl Budget {
 
     pub(crate) fn limits(self) -> Limits {
         match self {
-            Self::Off | Self::Fast => {
-                Limits { width: 1, laps: 1, rounds: 3, actors: 3_000, finalists: 3, placements: 2 }
-            }
-            Self::Full => {
-                Limits { width: 3, laps: 2, rounds: 4, actors: 30_000, finalists: 8, placements: 3 }
-            }
+            Self::Off | Self::Fast => Limits {
+                width: 1,
+                laps: 1,
+                rounds: 3,
+                families: 3,
+                actors: 3_000,
+                finalists: 3,
+                placements: 2,
+            },
+            Self::Full => Limits {
+                width: 3,
+                laps: 2,
+                rounds: 4,
+                families: 6,
+                actors: 30_000,
+                finalists: 8,
+                placements: 3,
+            },
         }
     }
 

@@ -30,7 +30,7 @@ const CASES: [Case; 6] = {
 };
 
 /// The tasks that weigh as much as all of a kernel's cycles, so that the smaller of two near equals wins.
-pub(crate) const THRIFT: u64 = 2048;
+const THRIFT: u64 = 2048;
 /// A searched kernel must save one part in this many, as a smaller gain may be the model's error.
 const LEAST_GAIN: u64 = 25;
 /// It may lose this many cycles of a launch in any one case, and one part in [`LEAST_GAIN`].
@@ -107,10 +107,10 @@ impl Cost {
         self.0.values().map(|&(_, tasks)| tasks).sum()
     }
 
-    /// Lower is better. `thrift` tasks cost as much as the cycles do.
-    pub(crate) fn score(&self, thrift: u64) -> u128 {
+    /// Lower is better.
+    pub(crate) fn score(&self) -> u128 {
         let each = self.0.values();
-        each.map(|(cycles, tasks)| u128::from(cycles.mix()) * u128::from(thrift + tasks)).sum()
+        each.map(|(cycles, tasks)| u128::from(cycles.mix()) * u128::from(THRIFT + tasks)).sum()
     }
 
     /// Why the kernels for which `is_searched` holds are better left as `unsearched` has them, if so.
@@ -125,6 +125,13 @@ impl Cost {
             let loss = self.of_kernel(kernel).loss(unsearched);
             loss.or_else(|| (own + plain / LEAST_GAIN >= plain).then(no_gain))
         })
+    }
+
+    /// Whether some kernel is clearly faster than in `other`, in some case.
+    pub(crate) fn ever_gains_on(&self, other: &Self) -> bool {
+        let pairs = self.0.iter().filter_map(|(kernel, own)| Some((own.0, other.0.get(kernel)?.0)));
+        let mut cases = pairs.flat_map(|(own, other)| own.0.into_iter().zip(other.0));
+        cases.any(|(own, other)| own + other / LEAST_GAIN + START_UP < other)
     }
 
     /// A case in which a kernel is clearly slower than `unsearched` has it.

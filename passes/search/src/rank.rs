@@ -1,16 +1,13 @@
 //! The choice among the candidates that have passed the gate.
 
 use weftc_core::{Diagnostic, Loc, Name, Result, Set};
-use weftc_passes::{Decision, DropReason, Dropped, Outcome, StepDef};
+use weftc_passes::{Decision, DropReason, Dropped, Outcome};
 
-use crate::{
-    Budget, Evaluated, Evaluator,
-    cost::{Cost, THRIFT},
-};
+use crate::{Budget, Evaluated, Evaluator, cost::Cost};
 
-/// Of the finalists in turn, the tasks that weigh as much as all cycles. The widest candidate may not
-/// route, or not run at its bound, so ever leaner ones go with it.
-const THRIFTS: [u64; 4] = [THRIFT, 128, THRIFT, 8];
+/// The best candidate may not route, or not run at its bound, so leaner ones go with it. For each
+/// pick after it: the eighths of the way from the smallest size to its own that the pick may have.
+const CEILINGS: [Option<u64>; 7] = [Some(6), None, Some(3), None, Some(5), None, Some(1)];
 
 #[non_exhaustive]
 pub struct Ranking {
@@ -58,7 +55,7 @@ impl Evaluator {
         // The sort is stable, so the order of the candidates settles a tie.
         mapped.sort_by_cached_key(|own| {
             let decisions = own.candidate.lineage().len();
-            (own.objection(plain.as_ref()).is_some(), own.cost.score(THRIFT), decisions)
+            (own.objection(plain.as_ref()).is_some(), own.cost.score(), decisions)
         });
         let best = mapped.first().ok_or_else(|| refusal(&dropped))?;
         for own in &mapped[1..] {
@@ -112,18 +109,14 @@ impl Evaluated {
     }
 }
 
-/// The decisions of generators that a search runs.
 fn searched<'a>(all: impl Iterator<Item = &'a Decision>) -> impl Iterator<Item = &'a Decision> {
-    all.filter(|decision| {
-        let mut steps = inventory::iter::<StepDef>.into_iter();
-        steps.any(|step| step.turn.is_some() && step.name == decision.generator())
-    })
+    all.filter(|decision| decision.is_searched())
 }
 
 /// The cost of what would be selected with no search.
 fn yardstick(all: &[Evaluated]) -> Option<Cost> {
     let unsearched = all.iter().filter(|own| !own.is_searched());
-    unsearched.map(|own| &own.cost).min_by_key(|cost| cost.score(THRIFT)).cloned()
+    unsearched.map(|own| &own.cost).min_by_key(|cost| cost.score()).cloned()
 }
 
 /// Takes up to `count` good candidates of different sizes out of `pool`. `view` gives the cost that
@@ -134,9 +127,17 @@ pub(crate) fn take_best<T>(
     view: impl Fn(&T) -> (Cost, bool),
 ) -> Vec<T> {
     let mut views: Vec<_> = pool.iter().map(view).collect();
-    let taken = THRIFTS.into_iter().cycle().take(count).map_while(|thrift| {
-        let index = (0..views.len()).min_by_key(|&i| (views[i].1, views[i].0.score(thrift)))?;
-        views.remove(index);
+    let smallest = views.iter().map(|(cost, _)| cost.tasks()).min().unwrap_or(0);
+    let mut widest = None;
+    let ceilings = [None].into_iter().chain(CEILINGS.into_iter().cycle());
+    let taken = ceilings.take(count).map_while(|eighths| {
+        let most =
+            eighths.zip(widest).map(|(part, widest)| smallest + (widest - smallest) * part / 8);
+        let index = (0..views.len()).min_by_key(|&index| {
+            let (cost, has_objection) = &views[index];
+            (has_objection, most.is_some_and(|most| cost.tasks() > most), cost.score())
+        })?;
+        widest.get_or_insert(views.remove(index).0.tasks());
         Some(pool.remove(index))
     });
     taken.collect()

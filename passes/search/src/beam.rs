@@ -78,6 +78,7 @@ impl Generator for Search {
                 unsearched: best.cost.of_kernel(kernel),
                 seen: [best.candidate.identity()].into_iter().collect(),
                 expanded: Set::default(),
+                idle: Set::default(),
                 found: vec![best],
             };
             best = beam.search(&steps, out)?;
@@ -130,6 +131,8 @@ struct Beam<'a> {
     seen: Set<Identity>,
     /// Each candidate that a generator has been run on.
     expanded: Set<(Identity, &'static str)>,
+    /// Those that are no better than their parents.
+    idle: Set<Identity>,
     /// All that have a bound: the one that it started from, and then each after its parent.
     found: Vec<Evaluated>,
 }
@@ -161,8 +164,15 @@ impl Beam<'_> {
     /// The candidates to go on from. An enabling decision is as good as none, so the later candidate
     /// wins a tie if that is what it adds.
     fn leaders(&self) -> Vec<usize> {
-        let (enabled, others): (Vec<_>, Vec<_>) =
-            (0..self.found.len()).partition(|&index| ends_enabling(&self.found[index].candidate));
+        // A matter of degree that gains nothing is waste. Any other decision may open a way.
+        let is_live = |&index: &usize| {
+            let own = &self.found[index].candidate;
+            !self.idle.contains(&own.identity())
+                || own.decisions().last().is_some_and(|last| last.family().is_none())
+        };
+        let (enabled, others): (Vec<_>, Vec<_>) = (0..self.found.len())
+            .filter(is_live)
+            .partition(|&index| ends_enabling(&self.found[index].candidate));
         let depth = |&index: &usize| std::cmp::Reverse(self.found[index].candidate.lineage().len());
         let mut pool = enabled;
         pool.sort_by_key(depth);
@@ -237,6 +247,9 @@ impl Beam<'_> {
             self.limits.actors = self.limits.actors.saturating_sub(spent);
             match verdict {
                 Ok(child) => {
+                    if self.cost(&child).score() >= self.cost(&self.found[parent]).score() {
+                        self.idle.insert(child.candidate.identity());
+                    }
                     born.push((parent, self.found.len()));
                     self.found.push(child);
                 }
@@ -251,7 +264,10 @@ impl Beam<'_> {
         let start = self.found.remove(0);
         let objection = |own: &Evaluated, plain: &Cost| self.cost(own).objection(plain, |_| true);
         let (mut hopeful, hopeless): (Vec<_>, Vec<_>) =
-            self.found.iter().cloned().partition(|own| objection(own, &self.unsearched).is_none());
+            self.found.iter().cloned().partition(|own| {
+                !self.idle.contains(&own.candidate.identity())
+                    && objection(own, &self.unsearched).is_none()
+            });
         hopeful.sort_by_key(|own| own.candidate.lineage().len());
 
         let mapped_start =

@@ -1,5 +1,6 @@
 //! The MemoryCommunication generator. `docs/memory.md` describes its decisions.
 
+mod overlap;
 mod survey;
 
 use weftc_core::Result;
@@ -14,7 +15,7 @@ type Decide = fn(&Survey, &mut Offspring) -> Result<()>;
 const NAMES: &[&str] = &["overlap-test", "register", "stage", "layout", "double-buffer", "channel"];
 
 /// Each kind, in the order of its children.
-const KINDS: &[(&str, Decide)] = &[];
+const KINDS: &[(&str, Decide)] = &[("overlap-test", overlap::decide)];
 
 inventory::submit!(
     StepDef::generator("memory", "Chooses how a kernel stores and passes its data", |options| {

@@ -1,0 +1,186 @@
+//! The decision `overlap-test`: a test at launch that a region's inputs reach different memory.
+
+mod emit;
+mod expand;
+mod flow;
+mod form;
+mod term;
+
+use weftc_analysis::{Access, root_inputs};
+use weftc_core::{
+    Attr, Builder, Diagnostic, Effect, Ir, Map, Op, Position, Result, Set, Value, ValueMap,
+};
+use weftc_llvm as llvm;
+use weftc_passes::{Edit, Offspring};
+use weftc_structured::{SpatialRegion, scf};
+
+use self::form::{AtMost, Bounds, Form};
+use crate::survey::Survey;
+
+/// Accesses whose bytes are tested as one range.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Group {
+    /// The inputs that their addresses come from; `None` if they may come from elsewhere.
+    inputs: Option<Vec<usize>>,
+    writes: bool,
+}
+
+impl Group {
+    fn only_input(&self) -> Option<usize> {
+        self.inputs.as_ref().filter(|inputs| inputs.len() == 1).map(|inputs| inputs[0])
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.inputs.iter().flatten().copied()
+    }
+}
+
+/// The accesses that may meet through different inputs.
+#[derive(Default)]
+struct Hazards {
+    groups: Map<Group, Set<Op>>,
+    /// Indices of groups.
+    pairs: Set<[usize; 2]>,
+}
+
+impl Hazards {
+    fn of(survey: &Survey) -> Self {
+        let group = |access: &Access| Group {
+            inputs: root_inputs(survey.ir(), survey.site.region(), access.pointer),
+            writes: access.stored.is_some(),
+        };
+        let accesses: Vec<_> = survey.dependences.accesses().map(|it| (it, group(it))).collect();
+        let mut hazards = Self::default();
+        for (index, first) in accesses.iter().enumerate() {
+            for second in &accesses[index..] {
+                let ((a, x), (b, y)) = (first, second);
+                let is_one_input = x.only_input().is_some() && x.inputs == y.inputs;
+                if (x.writes || y.writes)
+                    && !is_one_input
+                    && survey.dependences.may_alias(a.op, b.op)
+                {
+                    let mut pair = [first, second].map(|(access, group)| {
+                        let entry = hazards.groups.entry(group.clone());
+                        let index = entry.index();
+                        entry.or_default().insert(access.op);
+                        index
+                    });
+                    pair.sort_unstable();
+                    hazards.pairs.insert(pair);
+                }
+            }
+        }
+        hazards
+    }
+
+    fn inputs(&self, pair: [usize; 2]) -> impl Iterator<Item = usize> {
+        pair.into_iter().filter_map(|group| self.groups.keys().nth(group)).flat_map(Group::inputs)
+    }
+
+    /// The inputs whose pairs can all be tested.
+    fn testable(&self, can_test: impl Fn([usize; 2]) -> bool) -> Vec<usize> {
+        let untested = self.pairs.iter().filter(|&&pair| !can_test(pair));
+        let barred: Set<_> = untested.flat_map(|&pair| self.inputs(pair)).collect();
+        let mut inputs: Vec<_> = self.groups.keys().flat_map(Group::inputs).collect();
+        inputs.retain(|input| !barred.contains(input));
+        inputs.sort_unstable();
+        inputs.dedup();
+        inputs
+    }
+}
+
+pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
+    let (ir, region) = (survey.ir(), survey.site.region());
+    if region.disjoint(ir).is_some() {
+        return Ok(());
+    }
+    let hazards = Hazards::of(survey);
+    if hazards.groups.keys().flat_map(Group::inputs).collect::<Set<_>>().len() < 2 {
+        return Ok(());
+    }
+    let choice = survey.choice("overlap-test", region.loc(ir));
+    let is_unseen = |op: &Op| {
+        matches!(op.def(ir).effect, Effect::Read | Effect::Write | Effect::Unknown)
+            && !llvm::is_annotation(ir, *op)
+            && Access::of(ir, *op, &survey.layout).is_none()
+    };
+    if let Some(op) = region.descendants(ir).into_iter().find(is_unseen) {
+        let message =
+            format!("no overlap test covers the memory that `{}` touches", op.def(ir).name);
+        return survey.refuse(out, choice, Diagnostic::error(op.loc(ir), message));
+    }
+    survey.site.child(out, choice, |edit| add_test(edit, survey, &hazards))
+}
+
+fn add_test(edit: &mut Edit, survey: &Survey, hazards: &Hazards) -> Result<()> {
+    let (ir, region) = (&edit.draft.program.ir, edit.region);
+    let mut bounds = Bounds::new(ir, &survey.layout, region);
+    let (mut extents, mut unbounded) = (Vec::new(), None);
+    for (group, accesses) in &hazards.groups {
+        let mut ends = Vec::new();
+        for &op in accesses {
+            let access = Access::of(ir, edit.op(op), &survey.layout);
+            let access = access.filter(|_| group.only_input().is_some());
+            let extent = access.map(|access| bounds.extent(&access)).unwrap_or_default();
+            unbounded = unbounded.or(extent.contains(&None).then_some(op));
+            ends.push(extent);
+        }
+        extents.push(bounds.hull(&ends));
+    }
+
+    // The ways in which a pair can be seen to be apart: an end that is not above a start.
+    let gaps = |[a, b]: [usize; 2]| -> Vec<(&Form, &Form)> {
+        let gap =
+            |(low, high): (usize, usize)| extents[low][1].as_ref().zip(extents[high][0].as_ref());
+        [(a, b), (b, a)].into_iter().filter_map(gap).collect()
+    };
+    // A test of one side fails for half of all placements, so it must not spoil a full one.
+    let mut listed = hazards.testable(|pair| gaps(pair).len() == 2);
+    if listed.is_empty() {
+        listed = hazards.testable(|pair| !gaps(pair).is_empty());
+    }
+    if listed.is_empty() {
+        let loc = unbounded.map_or(region.loc(ir), |op| op.loc(survey.ir()));
+        return Err(Diagnostic::error(loc, "the range of this access is not known at launch")
+            .with_help("declare the pointers `restrict` if their arrays never overlap"));
+    }
+    let mut clauses = Set::default();
+    for &pair in &hazards.pairs {
+        if hazards.inputs(pair).any(|input| listed.contains(&input)) {
+            let gaps = gaps(pair);
+            let needs = gaps.iter().flat_map(|(end, start)| end.needs.iter().chain(&start.needs));
+            clauses.extend(needs.map(|need| vec![need.clone()]));
+            let ways = gaps.iter().map(|(end, start)| AtMost(end.base.clone(), start.base.clone()));
+            let mut ways: Vec<_> = ways.collect();
+            ways.sort();
+            clauses.insert(ways);
+        }
+    }
+    let atoms = bounds.atoms;
+    let is_apart = emit::emit(Builder::before(edit.ir(), *region), region, &atoms, &clauses);
+    branch(edit.ir(), region, is_apart, &listed);
+    Ok(())
+}
+
+/// Runs the region with `listed` as its disjoint inputs where `is_apart`, and else a plain copy.
+fn branch(ir: &mut Ir, region: SpatialRegion, is_apart: Value, listed: &[usize]) {
+    let results = region.results(ir);
+    let types: Vec<_> = results.iter().map(|result| result.ty(ir)).collect();
+    let b = &mut Builder::before(ir, *region);
+    let selection = b.insert(scf::If::build().operands([is_apart]).results(types));
+    for (old, new) in results.into_iter().zip(selection.results(b.ir)) {
+        old.replace_uses_with(b.ir, new);
+    }
+    let fallback = b.clone_op(*region, &mut ValueMap::default());
+    fallback.set_attr(b.ir, "fallback", Attr::unit());
+    region.set_attr(
+        b.ir,
+        "disjoint",
+        Attr::int_array(64, listed.iter().map(|&input| input as i64)),
+    );
+    for (arm, op) in [*region, fallback].into_iter().enumerate() {
+        b.position = Position::End(selection.region(b.ir, arm).add_block(b.ir, &[]));
+        b.place(op);
+        b.insert(scf::Yield::build().operands(op.results(b.ir)));
+    }
+}

@@ -9,17 +9,19 @@ struct Case {
     inner: u64,
     outer: u64,
     strides: Strides,
-    /// Its eighths of the mix.
+    /// Its eighths of the mix. A case with none only stands against a small gain.
     weight: usize,
     name: &'static str,
 }
 
 /// No count is a multiple of a factor, so that remainders are paid for.
-const CASES: [Case; 6] = {
+const CASES: [Case; 8] = {
     const fn case(trips: [u64; 2], strides: Strides, weight: usize, name: &'static str) -> Case {
         Case { inner: trips[0], outer: trips[1], strides, weight, name }
     }
     [
+        case([1, 1], Strides::Odd, 0, "all loops run once"),
+        case([1, 47], Strides::Odd, 0, "inner loops run once"),
         case([3, 3], Strides::Odd, 1, "all loops are short"),
         case([3, 47], Strides::Odd, 1, "inner loops are short"),
         case([251, 3], Strides::Odd, 1, "outer loops are short"),
@@ -35,6 +37,8 @@ const THRIFT: u64 = 2048;
 const LEAST_GAIN: u64 = 25;
 /// It may lose this many cycles of a launch in any one case, and one part in [`LEAST_GAIN`].
 const START_UP: u64 = 24;
+/// But only if it saves one part in this many. A smaller gain may be in a loop that hardly runs.
+const LARGE_GAIN: u64 = 5;
 
 /// The loops of an unsearched candidate, by their place. Schedules move and copy loops, so this is
 /// how all candidates get the same work to do.
@@ -121,9 +125,12 @@ impl Cost {
     ) -> Option<String> {
         self.kernels().filter(|&kernel| is_searched(kernel)).find_map(|kernel| {
             let (own, plain) = (self.0[&kernel].0.mix(), unsearched.0.get(&kernel)?.0.mix());
+            let cost = self.of_kernel(kernel);
             let no_gain = || format!("{own} cycles, no clear gain on {plain} unsearched");
-            let loss = self.of_kernel(kernel).loss(unsearched);
-            loss.or_else(|| (own + plain / LEAST_GAIN >= plain).then(no_gain))
+            let any_loss = || cost.first_loss(unsearched, |_, own, plain| own > plain);
+            (cost.loss(unsearched))
+                .or_else(|| (own + plain / LEAST_GAIN >= plain).then(no_gain))
+                .or_else(|| (own + plain / LARGE_GAIN > plain).then(any_loss)?)
         })
     }
 
@@ -136,10 +143,20 @@ impl Cost {
 
     /// A case in which a kernel is clearly slower than `unsearched` has it.
     pub(crate) fn loss(&self, unsearched: &Self) -> Option<String> {
+        self.first_loss(unsearched, |case, own, plain| {
+            case.weight > 0 && own > plain + plain / LEAST_GAIN + START_UP
+        })
+    }
+
+    fn first_loss(
+        &self,
+        unsearched: &Self,
+        loses: impl Fn(&Case, u64, u64) -> bool,
+    ) -> Option<String> {
         self.0.iter().find_map(|(kernel, (own, _))| {
             let mut cases = CASES.iter().zip(own.0).zip(unsearched.0.get(kernel)?.0.0);
             let ((case, own), plain) =
-                cases.find(|&((_, own), plain)| own > plain + plain / LEAST_GAIN + START_UP)?;
+                cases.find(|&((case, own), plain)| loses(case, own, plain))?;
             Some(format!("{own} cycles against {plain} unsearched, if {}", case.name))
         })
     }

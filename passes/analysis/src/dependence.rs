@@ -7,19 +7,21 @@ use weftc_structured::scf;
 use crate::{
     Access,
     alias::Aliases,
-    expand::Symbols,
     footprint::Footprint,
-    poly::{Poly, Var},
-    range::{Range, Ranges},
+    pair::{Gap, Pair},
+    poly::Poly,
 };
 
-/// The nearest way in which a sink can touch what a source touched before it.
+/// Greater distances count as this one, which hides the latency of most recurrences.
+const MAX_DISTANCE: u32 = 8;
+
+/// A way in which a sink can touch what a source touched before it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Order {
     /// In the same iteration of every loop that holds both.
     SameIteration,
-    /// In a later iteration of this loop, and the same iteration of the loops round it.
-    CarriedBy(Op),
+    /// At least `distance` iterations of `carrier` later, in the same iteration of the loops round it.
+    CarriedBy { carrier: Op, distance: u32 },
 }
 
 /// The sink's iteration of one loop, against the source's.
@@ -41,11 +43,7 @@ pub struct Dependences {
 
 impl Dependences {
     pub fn of(ir: &Ir, scope: Op, layout: &DataLayout) -> Self {
-        let mut symbols = Symbols::new(scope);
-        let accesses =
-            scope.descendants(ir).into_iter().filter_map(|op| Access::of(ir, op, layout));
-        let footprints: Vec<_> =
-            accesses.map(|access| Footprint::of(ir, access, layout, &mut symbols)).collect();
+        let footprints = Footprint::all(ir, scope, layout);
         let aliases = Aliases::of(ir, scope, footprints.iter().map(|footprint| &footprint.access));
         let positions = footprints.iter().map(|footprint| footprint.access.op).zip(0..).collect();
         Self { footprints, positions, aliases }
@@ -70,7 +68,7 @@ impl Dependences {
         };
         (first.access.stored.is_some() || second.access.stored.is_some())
             && self.may_alias(source, sink)
-            && Pair::directed(first, second, directions).may_overlap()
+            && directed(first, second, directions).may_overlap()
     }
 
     /// Whether the address of `access` does not vary inside `a_loop`, which holds it.
@@ -87,7 +85,7 @@ impl Dependences {
     pub fn is_same_cell(&self, a: Op, b: Op) -> bool {
         let Some((a, b)) = self.footprint(a).zip(self.footprint(b)) else { return false };
         let is_shared = |address: &Poly| {
-            address.last_var().is_none_or(|var| var.depth as usize <= common_loops(a, b))
+            address.last_var().is_none_or(|var| var.depth as usize <= a.common_loops(b))
         };
         a.access.bytes == b.access.bytes
             && a.address == b.address
@@ -98,42 +96,64 @@ impl Dependences {
         Some(&self.footprints[*self.positions.get(&access)?])
     }
 
-    /// Each `(source, sink, order)` that can conflict. Where a pair can conflict in several ways,
-    /// only the nearest is given. An access is paired with itself too.
-    pub fn conflicts<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = (Op, Op, Order)> + 'a {
-        let count = self.footprints.len();
-        let pairs = (0..count).flat_map(move |source| (0..count).map(move |sink| (source, sink)));
-        pairs.filter_map(move |(source, sink)| {
-            let order = self.nearest(ir, source, sink)?;
-            Some((self.footprints[source].access.op, self.footprints[sink].access.op, order))
-        })
-    }
-
-    fn nearest(&self, ir: &Ir, first: usize, second: usize) -> Option<Order> {
-        let (source, sink) = (&self.footprints[first], &self.footprints[second]);
-        let writes = source.access.stored.is_some() || sink.access.stored.is_some();
-        if !writes || !self.aliases.may_alias(first, second) {
-            return None;
+    /// Each `(source, sink, order)` that distinct accesses must keep. The orders of one pair come
+    /// nearest first, and end with the first that puts the sink after every earlier run of the
+    /// source: the same iteration, or a distance of 1.
+    ///
+    /// `are_concurrent` names the pairs that are known not to conflict in one iteration.
+    pub fn conflicts(
+        &self,
+        ir: &Ir,
+        are_concurrent: impl Fn(Op, Op) -> bool,
+    ) -> Vec<(Op, Op, Order)> {
+        let mut conflicts = Vec::new();
+        for (first, source) in self.footprints.iter().enumerate() {
+            for (second, sink) in self.footprints.iter().enumerate() {
+                let writes = source.access.stored.is_some() || sink.access.stored.is_some();
+                if first == second || !writes || !self.aliases.may_alias(first, second) {
+                    continue;
+                }
+                let (from, to, common) =
+                    (source.access.op, sink.access.op, source.common_loops(sink));
+                if first < second
+                    && !in_different_arms(ir, source, sink)
+                    && !are_concurrent(from, to)
+                    && Pair::new(source, sink, common).may_overlap()
+                {
+                    conflicts.push((from, to, Order::SameIteration));
+                    continue;
+                }
+                for (depth, &(carrier, _)) in source.loops[..common].iter().enumerate().rev() {
+                    let Some(distance) = least_distance(source, sink, depth) else { continue };
+                    conflicts.push((from, to, Order::CarriedBy { carrier, distance }));
+                    if distance == 1 {
+                        break;
+                    }
+                }
+            }
         }
-        let common = common_loops(source, sink);
-        if first < second
-            && !in_different_arms(ir, source, sink)
-            && Pair::new(source, sink, common).may_overlap()
-        {
-            return Some(Order::SameIteration);
-        }
-        (0..common).rev().find_map(|outer| {
-            let (carrier, iteration) = source.loops[outer];
-            Pair::new(source, sink, outer)
-                .later(iteration)
-                .may_overlap()
-                .then_some(Order::CarriedBy(carrier))
-        })
+        conflicts
     }
 }
 
-fn common_loops(a: &Footprint, b: &Footprint) -> usize {
-    a.loops.iter().zip(&b.loops).take_while(|(a, b)| a.0 == b.0).count()
+/// The fewest iterations of the common loop at `depth` that can part two conflicting runs.
+fn least_distance(source: &Footprint, sink: &Footprint, depth: usize) -> Option<u32> {
+    let may_overlap = |gap| Pair::new(source, sink, depth).with_gap(depth, gap).may_overlap();
+    may_overlap(Gap::AtLeast(1)).then_some(())?;
+    let near = (1..MAX_DISTANCE).find(|&distance| may_overlap(Gap::Exactly(distance.into())));
+    near.or_else(|| may_overlap(Gap::AtLeast(MAX_DISTANCE.into())).then_some(MAX_DISTANCE))
+}
+
+fn directed<'a>(source: &'a Footprint, sink: &'a Footprint, directions: &[Direction]) -> Pair<'a> {
+    let directions = &directions[..directions.len().min(source.common_loops(sink))];
+    let shared = directions.iter().take_while(|&&it| it == Direction::Same).count();
+    let deeper = directions.iter().enumerate().skip(shared);
+    deeper.fold(Pair::new(source, sink, shared), |pair, (depth, direction)| match direction {
+        Direction::Same => pair.with_gap(depth, Gap::Exactly(0)),
+        Direction::Later => pair.with_gap(depth, Gap::AtLeast(1)),
+        Direction::Earlier => pair.with_gap(depth, Gap::Negative),
+        Direction::Any => pair,
+    })
 }
 
 fn in_different_arms(ir: &Ir, a: &Footprint, b: &Footprint) -> bool {
@@ -142,111 +162,4 @@ fn in_different_arms(ir: &Ir, a: &Footprint, b: &Footprint) -> bool {
         let parent = a.parent_op(ir);
         parent == b.parent_op(ir) && (parent.is::<scf::If>(ir) || parent.is::<scf::IndexSwitch>(ir))
     })
-}
-
-/// Two accesses in the same iteration of some outer loops. Deeper variables have a copy for each.
-struct Pair<'a> {
-    source: &'a Footprint,
-    sink: &'a Footprint,
-    shared_depth: u32,
-    ranges: Ranges,
-}
-
-impl<'a> Pair<'a> {
-    fn new(source: &'a Footprint, sink: &'a Footprint, shared_loops: usize) -> Self {
-        let mut pair =
-            Self { source, sink, shared_depth: shared_loops as u32, ranges: source.ranges.clone() };
-        for (&var, range) in &sink.ranges.0 {
-            let (var, range) = (pair.at_sink(var), range.renamed(|var| pair.at_sink(var)));
-            pair.ranges.narrow(var, range);
-        }
-        pair
-    }
-
-    fn directed(source: &'a Footprint, sink: &'a Footprint, directions: &[Direction]) -> Self {
-        let directions = &directions[..directions.len().min(common_loops(source, sink))];
-        let shared = directions.iter().take_while(|&&it| it == Direction::Same).count();
-        let mut pair = Self::new(source, sink, shared);
-        for (direction, &(_, iteration)) in directions.iter().zip(&source.loops).skip(shared) {
-            let at_sink = pair.at_sink(iteration);
-            let range = pair.ranges.0.entry(at_sink).or_insert(Range::UNBOUNDED);
-            let at = |offset| Poly::var(iteration).offset(offset);
-            match direction {
-                Direction::Same => *range = Range { lower: at(0), upper: at(0), stride: 1 },
-                Direction::Later => range.lower = at(1),
-                Direction::Earlier => (range.upper, range.stride) = (at(-1), 1),
-                Direction::Any => {}
-            }
-        }
-        pair
-    }
-
-    fn at_sink(&self, var: Var) -> Var {
-        Var { is_sink: var.depth > self.shared_depth, ..var }
-    }
-
-    /// Puts the sink in a later `iteration` than the source.
-    fn later(mut self, iteration: Var) -> Self {
-        let at_sink = self.at_sink(iteration);
-        self.ranges.0.entry(at_sink).or_insert(Range::UNBOUNDED).lower =
-            Poly::var(iteration).offset(1);
-        self
-    }
-
-    fn distance(&self, source: &Poly, sink: &Poly) -> Option<Poly> {
-        sink.renamed(|var| self.at_sink(var)).sub(source)
-    }
-
-    fn may_overlap(&self) -> bool {
-        let addresses = self.source.address.as_ref().zip(self.sink.address.as_ref());
-        let Some(distance) = addresses.and_then(|(source, sink)| self.distance(source, sink))
-        else {
-            return true;
-        };
-        let (source_bytes, sink_bytes) =
-            (self.source.access.bytes.into(), self.sink.access.bytes.into());
-        let apart = interleaved(&distance, 0, source_bytes, sink_bytes)
-            || self.ranges.proves_at_least(&distance, source_bytes)
-            || self.ranges.proves_at_least(&distance.negated(), sink_bytes)
-            || self.wrapped_indices_differ(&distance, source_bytes, sink_bytes).is_some();
-        !apart
-    }
-
-    /// Handles `a[x]` and `a[y]`, where `x` and `y` are narrow and known only modulo their width.
-    fn wrapped_indices_differ(
-        &self,
-        distance: &Poly,
-        source_bytes: i128,
-        sink_bytes: i128,
-    ) -> Option<()> {
-        let [(first, a), (second, b)] = distance.variable_terms() else { return None };
-        let ([first], [second]) = (&first[..], &second[..]) else { return None };
-        let offset = distance.constant_term();
-        if *a != -b || a.abs() + offset < source_bytes || a.abs() - offset < sink_bytes {
-            return None;
-        }
-        let lookup =
-            |wrapped: &'a Map<Var, _>, var: &Var| wrapped.get(&Var { is_sink: false, ..*var });
-        let residues = |x: &Var, y: &Var| {
-            let belongs = !x.is_sink && *y == self.at_sink(*y);
-            lookup(&self.source.wrapped, x).zip(lookup(&self.sink.wrapped, y)).filter(|_| belongs)
-        };
-        let (x, y) = residues(first, second).or_else(|| residues(second, first))?;
-        let gap = self.distance(&x.poly, &y.poly)?.wrapped(x.width.min(y.width));
-        let modulus = 1 << x.width.min(y.width);
-        let is_no_multiple = |gap: &Poly| self.ranges.proves_between(gap, 1, modulus - 1);
-        (interleaved(&gap, modulus, 1, 1) || is_no_multiple(&gap) || is_no_multiple(&gap.negated()))
-            .then_some(())
-    }
-}
-
-/// The GCD test: whether `distance`, plus any multiple of `modulus`, always clears both accesses.
-fn interleaved(distance: &Poly, modulus: i128, source_bytes: i128, sink_bytes: i128) -> bool {
-    let period = distance
-        .variable_terms()
-        .iter()
-        .map(|&(_, coefficient)| coefficient)
-        .fold(modulus, num_integer::gcd);
-    let phase = distance.constant_term().checked_rem_euclid(period);
-    phase.is_some_and(|phase| phase >= source_bytes && period - phase >= sink_bytes)
 }

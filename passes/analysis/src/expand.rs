@@ -1,14 +1,15 @@
 //! Writes integers and pointers as polynomials.
 
 use weftc_arith as arith;
-use weftc_core::{Definition, Effect, Ir, Map, Op, OpView, Set, Value, eval::Scalar};
+use weftc_core::{Attr, Definition, Effect, Ir, Map, Op, OpView, Set, Value, eval::Scalar};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::{memref, scf};
 
 use crate::{
+    assume::extremum_sign,
+    facts::Facts,
     is_loop,
     poly::{Poly, Var},
-    range::{Range, Ranges},
     without_poison_flags,
 };
 
@@ -22,6 +23,16 @@ pub(crate) enum Sign {
     Unsigned,
 }
 
+impl Sign {
+    /// The least and the greatest number of this width.
+    pub(crate) fn extent(self, width: u32) -> (i128, i128) {
+        match self {
+            Self::Signed => (-1 << (width - 1), (1 << (width - 1)) - 1),
+            Self::Unsigned => (0, (1 << width) - 1),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 enum Symbol {
     Value(Value, Sign),
@@ -32,7 +43,7 @@ enum Symbol {
 
 /// The variables of one analysis.
 pub(crate) struct Symbols {
-    pub(crate) scope: Op,
+    scope: Op,
     numbered: Set<Symbol>,
     depths: Map<Value, u32>,
 }
@@ -78,11 +89,20 @@ impl Symbols {
     }
 }
 
-/// What a variable that stands for a narrow value equals, modulo 2^`width`.
+/// What a variable that stands for a narrow or masked value equals, modulo 2^`width`.
 #[derive(Clone, Debug)]
 pub(crate) struct Residue {
     pub(crate) poly: Poly,
     pub(crate) width: u32,
+    /// The variable is one of the 2^`width` numbers from here up.
+    pub(crate) least: i128,
+}
+
+/// What is known about the variables at one point of the program.
+#[derive(Clone, Default)]
+pub(crate) struct Knowledge {
+    pub(crate) facts: Facts,
+    pub(crate) wrapped: Map<Var, Residue>,
 }
 
 /// A polynomial that equals some value modulo its width.
@@ -97,27 +117,33 @@ pub(crate) struct Expander<'a> {
     pub(crate) ir: &'a Ir,
     layout: &'a DataLayout,
     symbols: &'a mut Symbols,
-    pub(crate) ranges: Ranges,
-    pub(crate) wrapped: Map<Var, Residue>,
+    pub(crate) knowledge: Knowledge,
     known: Map<(Value, Sign), Poly>,
     depth: u32,
 }
 
 impl<'a> Expander<'a> {
-    pub(crate) fn new(ir: &'a Ir, layout: &'a DataLayout, symbols: &'a mut Symbols) -> Self {
-        let (ranges, wrapped, known) = Default::default();
-        Self { ir, layout, symbols, ranges, wrapped, known, depth: 0 }
+    pub(crate) fn new(
+        ir: &'a Ir,
+        layout: &'a DataLayout,
+        symbols: &'a mut Symbols,
+        knowledge: Knowledge,
+    ) -> Self {
+        Self { ir, layout, symbols, knowledge, known: Map::default(), depth: 0 }
     }
 
-    /// Records `0 <= poly`, which may let values expand further than they have.
-    pub(crate) fn assume_non_negative(&mut self, poly: &Poly) {
-        self.ranges.assume_non_negative(poly);
-        self.known.clear();
+    /// Records `least <= poly`, which may let values expand further than they have.
+    pub(crate) fn assume_at_least(&mut self, poly: &Poly, least: i128) {
+        self.knowledge.facts.assume_at_least(poly, least);
+        // In the midst of an expansion, what is known keeps the work linear.
+        if self.depth == 0 {
+            self.known.clear();
+        }
     }
 
     pub(crate) fn iteration(&mut self, op: Op) -> Var {
         let var = self.symbols.var(Symbol::Iteration(op), self.symbols.loop_depth(self.ir, op));
-        self.ranges.narrow(var, Range { lower: Some(Poly::constant(0)), ..Range::UNBOUNDED });
+        self.knowledge.facts.assume_at_least(&Poly::var(var), 0);
         var
     }
 
@@ -129,7 +155,7 @@ impl<'a> Expander<'a> {
         }
         let depth = self.symbols.depth(self.ir, memref, MAX_DEPTH);
         let var = self.symbols.var(Symbol::Size(memref, dimension), depth);
-        self.ranges.narrow(var, Range { lower: Some(Poly::constant(0)), ..Range::UNBOUNDED });
+        self.knowledge.facts.confine(var, 0, i64::MAX.into());
         Poly::var(var)
     }
 
@@ -148,10 +174,7 @@ impl<'a> Expander<'a> {
     }
 
     fn expand_afresh(&mut self, value: Value, sign: Sign, width: u32) -> Poly {
-        let (least, most) = match sign {
-            Sign::Signed => (-1 << (width - 1), (1 << (width - 1)) - 1),
-            Sign::Unsigned => (0, (1 << width) - 1),
-        };
+        let (least, most) = sign.extent(width);
         let mut residue = None;
         if let Some(Congruent { poly, is_exact }) =
             (self.depth < MAX_DEPTH).then(|| self.congruent(value, sign)).flatten()
@@ -160,32 +183,61 @@ impl<'a> Expander<'a> {
                 return poly;
             }
             let poly = poly.wrapped(width);
-            if width == 64 || self.ranges.proves_between(&poly, least, most) {
+            if width == 64 || self.knowledge.facts.proves_between(&poly, least, most) {
                 return poly;
             }
-            residue = Some(Residue { poly, width });
+            residue = Some(Residue { poly, width, least });
         }
         // Both readings of a non-negative value must be one variable.
         if sign == Sign::Unsigned {
             let signed = self.expand(value, Sign::Signed);
-            if self.ranges.proves_at_least(&signed, 0) {
+            if self.knowledge.facts.proves_at_least(&signed, 0) {
                 return signed;
             }
         }
 
-        let depth = self.symbols.depth(self.ir, value, MAX_DEPTH);
-        let var = self.symbols.var(Symbol::Value(value, sign), depth);
-        match self.ceiling(value).filter(|&ceiling| ceiling <= most) {
-            Some(ceiling) => self.ranges.narrow(var, Range::between(0, ceiling)),
-            None if width < 64 => self.ranges.narrow(var, Range::between(least, most)),
-            None => {}
-        }
-        self.wrapped.extend(residue.map(|residue| (var, residue)));
-        Poly::var(var)
+        Poly::var(self.opaque(value, sign, residue))
     }
 
-    fn width(&self, value: Value) -> u32 {
+    /// The variable for a value that is no polynomial, with all that bounds it.
+    fn opaque(&mut self, value: Value, sign: Sign, residue: Option<Residue>) -> Var {
+        let (ir, (least, most)) = (self.ir, sign.extent(self.width(value)));
+        let op = value.defining_op().filter(|_| self.depth < MAX_DEPTH);
+        let residue = residue.or_else(|| self.low_bits(op?, sign));
+        // The operands' variables come first, so that they can bound this one.
+        if let Some((op, own)) = op.and_then(|op| Some((op, extremum_sign(op.def(ir))?))) {
+            op.operands(ir).into_iter().for_each(|operand| drop(self.expand(operand, own)));
+        }
+        let depth = self.symbols.depth(ir, value, MAX_DEPTH);
+        let var = self.symbols.var(Symbol::Value(value, sign), depth);
+        let ceiling = self.ceiling(value).filter(|&ceiling| ceiling <= most);
+        match ceiling.map(|ceiling| (0, ceiling)).or_else(|| lane_extent(ir, value)) {
+            Some((least, most)) => self.knowledge.facts.confine(var, least, most),
+            None if value.ty(ir).int_width().is_some() || value.ty(ir).is_index() => {
+                self.knowledge.facts.confine(var, least, most);
+            }
+            None => {}
+        }
+        self.knowledge.wrapped.extend(residue.map(|residue| (var, residue)));
+        op.and_then(|op| self.assume_extremum(op, var, sign));
+        var
+    }
+
+    pub(crate) fn width(&self, value: Value) -> u32 {
         value.ty(self.ir).scalar().map_or(64, Scalar::width)
+    }
+
+    /// What `op` is congruent to, if it keeps only the low bits of its operand.
+    fn low_bits(&mut self, op: Op, sign: Sign) -> Option<Residue> {
+        let ir = self.ir;
+        (op.is::<arith::AndI>(ir) || op.is::<arith::RemUI>(ir)).then_some(())?;
+        let modulus = u128::try_from(self.ceiling(op.result(ir, 0))? + 1).ok()?;
+        let width = modulus.checked_ilog2().filter(|_| modulus.is_power_of_two())?;
+        (1..self.width(op.result(ir, 0))).contains(&width).then(|| Residue {
+            poly: self.modular(op.operand(ir, 0), sign),
+            width,
+            least: 0,
+        })
     }
 
     /// The greatest unsigned value of a mask, a remainder or a right shift.
@@ -208,7 +260,7 @@ impl<'a> Expander<'a> {
         let residue = poly
             .last_var()
             .filter(|&var| poly == Poly::var(var))
-            .and_then(|var| self.wrapped.get(&var));
+            .and_then(|var| self.knowledge.wrapped.get(&var));
         residue
             .filter(|residue| residue.width >= self.width(value))
             .map_or(poly, |residue| residue.poly.clone())
@@ -251,6 +303,13 @@ impl<'a> Expander<'a> {
             operand(0).scaled(
                 1 << operands[1].constant_int(ir).filter(|shift| (0..63).contains(shift))?,
             )?
+        } else if def == arith::XOrI::DEF {
+            // Flipping every bit that can be set subtracts from the mask.
+            let (flipped, mask) = (operand(0), i128::from(operands[1].constant_int(ir)?));
+            let is_covered = mask == -1
+                || (mask & (mask + 1) == 0
+                    && self.ceiling(operands[0]).is_some_and(|it| it <= mask));
+            flipped.negated().offset(mask).filter(|_| is_covered)?
         } else if let Some(reads) = cast_sign(def) {
             let source = operands[0];
             if self.width(source) >= self.width(value) {
@@ -356,12 +415,22 @@ impl<'a> Expander<'a> {
     }
 }
 
+/// The least and greatest value of a counter of an `scf.forall` with constant bounds.
+fn lane_extent(ir: &Ir, value: Value) -> Option<(i128, i128)> {
+    let Definition::Argument(block, index) = value.definition(ir) else { return None };
+    let forall = block.parent_op(ir)?.cast::<scf::Forall>(ir)?;
+    let bound = |list: Attr| list.as_int_array()?.get(index).copied().filter(|&it| it != i64::MIN);
+    let (start, limit) =
+        (bound(forall.static_lower_bounds(ir))?, bound(forall.static_upper_bounds(ir))?);
+    Some((start.into(), i128::from(limit) - 1))
+}
+
 fn is_disjoint_or(ir: &Ir, op: Op) -> bool {
     op.is::<llvm::Or>(ir) && op.attr(ir, "isDisjoint").is_some()
 }
 
 /// Whether the flags of `op` rule out wrapping.
-fn keeps_value(ir: &Ir, op: Op, sign: Sign) -> bool {
+pub(crate) fn keeps_value(ir: &Ir, op: Op, sign: Sign) -> bool {
     let flag = if sign == Sign::Signed { arith::Overflow::NSW } else { arith::Overflow::NUW };
     arith::Overflow::of(op, ir).contains(flag) || is_disjoint_or(ir, op)
 }

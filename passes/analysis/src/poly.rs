@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 const MAX_TERMS: usize = 48;
 const MAX_DEGREE: usize = 5;
 
-/// A variable. Ranges may only mention variables that sort before their own.
+/// A variable. Its bounds only mention variables that sort before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub(crate) struct Var {
     /// How many loops round its definition it varies in.
@@ -29,7 +29,15 @@ impl Poly {
     }
 
     pub(crate) fn var(var: Var) -> Self {
-        Self(vec![(Monomial::from_slice(&[var]), 1)])
+        Self::term(Monomial::from_slice(&[var]), 1)
+    }
+
+    pub(crate) fn term(monomial: Monomial, coefficient: i128) -> Self {
+        Self(vec![(monomial, coefficient)])
+    }
+
+    pub(crate) fn into_only_term(mut self) -> Option<(Monomial, i128)> {
+        self.0.pop().filter(|_| self.0.is_empty())
     }
 
     fn collect(terms: impl IntoIterator<Item = (Monomial, i128)>) -> Option<Self> {
@@ -57,7 +65,10 @@ impl Poly {
     }
 
     pub(crate) fn offset(&self, by: i128) -> Option<Self> {
-        self.add(&Self::constant(by))
+        let constant = self.constant_term().checked_add(by).filter(|&sum| sum != i128::MIN)?;
+        let mut sum = Self::constant(constant);
+        sum.0.extend_from_slice(self.variable_terms());
+        Some(sum)
     }
 
     pub(crate) fn negated(&self) -> Self {
@@ -79,15 +90,41 @@ impl Poly {
     }
 
     pub(crate) fn scaled(&self, by: i128) -> Option<Self> {
-        self.mul(&Self::constant(by))
+        let scale = |(monomial, c): &(Monomial, i128)| {
+            Some((monomial.clone(), c.checked_mul(by).filter(|&product| product != i128::MIN)?))
+        };
+        self.0.iter().filter(|_| by != 0).map(scale).collect::<Option<_>>().map(Self)
     }
 
-    /// The quotient, if a positive `divisor` divides every coefficient.
-    pub(crate) fn divided(&self, divisor: i128) -> Option<Self> {
-        let divide = |(monomial, c): &(Monomial, i128)| {
-            (c % divisor == 0).then(|| (monomial.clone(), c / divisor))
-        };
-        self.0.iter().map(divide).collect::<Option<_>>().map(Self)
+    /// The quotient, if `divisor` divides every term.
+    pub(crate) fn divided(&self, divisor: &Monomial) -> Option<Self> {
+        divisor.iter().try_fold(self.clone(), |poly, &var| {
+            let (factor, rest) = poly.split(var);
+            rest.0.is_empty().then_some(factor)
+        })
+    }
+
+    /// The greatest common divisor of the coefficients of its variables.
+    pub(crate) fn period(&self) -> i128 {
+        self.variable_terms().iter().map(|&(_, c)| c).fold(0, num_integer::gcd)
+    }
+
+    /// The polynomial with the least coefficients that is negative just where this one is.
+    pub(crate) fn tightened(mut self) -> Self {
+        let period = self.period();
+        if period > 1 {
+            self.0.iter_mut().for_each(|(_, c)| *c = c.div_euclid(period));
+            self.0.retain(|&(_, coefficient)| coefficient != 0);
+        }
+        self
+    }
+
+    pub(crate) fn substituted(&self, var: Var, value: &Self) -> Option<Self> {
+        if !self.mentions(var) {
+            return Some(self.clone());
+        }
+        let (factor, rest) = self.split(var);
+        factor.substituted(var, value)?.mul(value)?.add(&rest)
     }
 
     /// A polynomial that is equal modulo 2^`width`, with coefficients nearest to zero.
@@ -120,6 +157,14 @@ impl Poly {
 
     pub(crate) fn variable_terms(&self) -> &[(Monomial, i128)] {
         &self.0[usize::from(self.constant_term() != 0)..]
+    }
+
+    pub(crate) fn vars(&self) -> impl Iterator<Item = Var> {
+        self.0.iter().flat_map(|(monomial, _)| monomial.iter().copied())
+    }
+
+    pub(crate) fn mentions(&self, var: Var) -> bool {
+        self.0.iter().any(|(monomial, _)| monomial.contains(&var))
     }
 
     pub(crate) fn last_var(&self) -> Option<Var> {

@@ -127,6 +127,14 @@ pub fn inline_block(ir: &mut Ir, block: Block, position: Position) -> Values {
     values
 }
 
+/// Moves a block's ops to the builder, and gives what the block yields.
+pub fn splice(b: &mut Builder, block: Block, arguments: &[Value]) -> Values {
+    for (argument, &value) in block.arguments(b.ir).into_iter().zip(arguments) {
+        argument.replace_uses_with(b.ir, value);
+    }
+    inline_block(b.ir, block, b.position)
+}
+
 /// Whether an op is one of the `scf` ops that S0 uses for control flow.
 pub fn is_control(ir: &Ir, op: Op) -> bool {
     [scf::If::DEF, scf::For::DEF, scf::While::DEF, scf::IndexSwitch::DEF].contains(&op.def(ir))

@@ -6,6 +6,8 @@ mod counted;
 pub mod emit;
 mod loops;
 mod order;
+#[doc(hidden)]
+pub mod parallel;
 mod respell;
 mod structure;
 #[doc(hidden)]

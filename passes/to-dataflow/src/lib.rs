@@ -7,6 +7,7 @@ mod emit;
 mod graph;
 mod guard;
 mod inputs;
+mod lanes;
 mod loops;
 mod order;
 mod region;

@@ -1,16 +1,20 @@
 //! Orders the accesses that can conflict, and only those.
 //!
 //! At each level the *steps* are its accesses and its inner loops, and each has a done token. A step
-//! waits for the token of an earlier one, or for last iteration's through a carry. A memory port
-//! works in order, so one token speaks for all earlier runs of its step too: ordering a pair at the
-//! nearest level where it conflicts covers the levels further out, and no access waits for itself.
+//! waits for the token of an earlier one, or for that of `d` iterations back through `d` carries. A
+//! memory port works in order, so one token speaks for all earlier runs of its step too, and no access
+//! waits for itself. A single carry starts a loop's next run only after the last token of this one, so
+//! it covers the levels further out; a chain does not, and there the analysis reports those too.
 //! A wait is left out when other waits, or the flow of data, already imply it.
 
 use weftc_analysis::{Dependences, Order, is_loop};
 use weftc_core::{Ir, Map, Op, Set, eval::Scalar};
 use weftc_dataflow as dataflow;
 
-use crate::graph::{Graph, Kind, Level, Node, NodeId, Wire};
+use crate::{
+    graph::{Graph, Kind, Level, Node, NodeId, Wire},
+    lanes::Lanes,
+};
 
 /// An access or an inner loop.
 pub(crate) struct Step {
@@ -26,32 +30,31 @@ pub(crate) struct Step {
 /// The conflicts of one region, between steps.
 #[derive(Default)]
 pub(crate) struct Conflicts {
-    /// For each step, the earlier steps of the same iteration.
-    within: Map<Op, Set<Op>>,
-    /// For each step, the steps of earlier iterations.
-    across: Map<Op, Set<Op>>,
+    /// For each step, those that it must follow, and by how many iterations at most.
+    sources: Map<Op, Map<Op, u32>>,
     /// The steps that the done token of their level must cover.
     awaited: Set<Op>,
 }
 
 impl Conflicts {
-    pub(crate) fn of(ir: &Ir, region: Op, dependences: &Dependences) -> Self {
+    pub(crate) fn of(ir: &Ir, region: Op, dependences: &Dependences, lanes: &Lanes) -> Self {
         let mut conflicts = Self::default();
-        for (source, sink, order) in
-            dependences.conflicts(ir).filter(|(source, sink, _)| source != sink)
-        {
-            let (sources, sinks) = (steps_to(ir, region, source), steps_to(ir, region, sink));
-            let (depth, edges) = match order {
-                Order::SameIteration => (
-                    sources.iter().zip(&sinks).take_while(|(a, b)| a == b).count(),
-                    &mut conflicts.within,
-                ),
-                Order::CarriedBy(carrier) => (
-                    sources.iter().take_while(|&&step| step != carrier).count() + 1,
-                    &mut conflicts.across,
-                ),
+        let paths =
+            dependences.accesses().map(|access| (access.op, steps_to(ir, region, access.op)));
+        let paths: Map<_, _> = paths.collect();
+        for (source, sink, order) in dependences.conflicts(ir, |a, b| lanes.part(ir, a, b)) {
+            let (sources, sinks) = (&paths[&source], &paths[&sink]);
+            let (depth, distance) = match order {
+                Order::SameIteration => {
+                    (sources.iter().zip(sinks).take_while(|(a, b)| a == b).count(), 0)
+                }
+                Order::CarriedBy { carrier, distance } => {
+                    (sources.iter().take_while(|&&step| step != carrier).count() + 1, distance)
+                }
             };
-            edges.entry(sinks[depth]).or_default().insert(sources[depth]);
+            let known = conflicts.sources.entry(sinks[depth]).or_default();
+            let least = known.entry(sources[depth]).or_insert(distance);
+            *least = distance.min(*least);
             conflicts.awaited.extend(&sources[depth + 1..]);
         }
         conflicts
@@ -66,10 +69,12 @@ impl Conflicts {
     pub(crate) fn enforce(&self, graph: &mut Graph, level: Level, steps: &[Step]) -> Option<Wire> {
         let position: Map<Op, usize> =
             steps.iter().enumerate().map(|(index, step)| (step.op, index)).collect();
-        let sources = |edges: &Map<Op, Set<Op>>, sink: &Step| {
+        // The latest first, each with its distance.
+        let sources = |sink: &Step| {
+            let sources = self.sources.get(&sink.op).into_iter().flatten();
             let mut sources: Vec<_> =
-                edges.get(&sink.op).into_iter().flatten().map(|op| position[op]).collect();
-            sources.sort_unstable();
+                sources.map(|(op, &distance)| (position[op], distance)).collect();
+            sources.sort_unstable_by(|a, b| b.cmp(a));
             sources
         };
 
@@ -80,8 +85,8 @@ impl Conflicts {
         for step in steps {
             let mut implied = loads.feeding(graph, step.node, level, &follows);
             let mut direct = Vec::new();
-            for source in sources(&self.within, step).into_iter().rev() {
-                if !implied.put(source) {
+            for (source, distance) in sources(step) {
+                if distance == 0 && !implied.put(source) {
                     implied.union_with(&follows[source]);
                     direct.push(source);
                 }
@@ -97,26 +102,33 @@ impl Conflicts {
         let tokens = |group: &[usize]| -> Vec<Wire> {
             group.iter().filter_map(|&step| steps[step].done).collect()
         };
-        // `covered[a]` holds `b` when `a` cannot start before `b` is done with the last iteration.
-        let mut covered: Vec<Steps> = Vec::new();
+        // `lags[a][b]` is `d` when `a` cannot start before `b` is done with the iteration `d` back.
+        let mut lags: Vec<Vec<u32>> = Vec::new();
         for (index, step) in steps.iter().enumerate() {
-            let mut implied = follows[index].clone();
-            follows[index].ones().for_each(|earlier| implied.union_with(&covered[earlier]));
-            let mut carried = sources(&self.across, step);
-            carried.retain(|&source| !implied.contains(source));
-            let carried = last_of(carried);
-            for &source in &carried {
-                implied.insert(source);
-                implied.union_with(&follows[source]);
+            let mut lag = vec![u32::MAX; steps.len()];
+            for earlier in follows[index].ones().rev() {
+                // One that a later step follows has been counted with that step.
+                if std::mem::take(&mut lag[earlier]) != 0 {
+                    lag.iter_mut().zip(&lags[earlier]).for_each(|(own, &it)| *own = it.min(*own));
+                }
             }
-            covered.push(implied);
+            let mut carried = sources(step);
+            carried.retain(|&(source, distance)| {
+                let is_needed = distance < lag[source];
+                if is_needed {
+                    let covered = follows[source].ones().chain([source]);
+                    covered.for_each(|step| lag[step] = lag[step].min(distance));
+                }
+                is_needed
+            });
+            lags.push(lag);
 
             graph.loc = graph.loc_of(step.node);
             let mut after = tokens(&waits[index]);
-            if !carried.is_empty() {
-                let (ready, next) = (graph.truth(), graph.join(&tokens(&carried), level));
-                after.push(graph.share(graph.carry_node(level, ready, next)).port(0));
-            }
+            let carried = carried.iter().rev();
+            let carried: Vec<_> =
+                carried.filter_map(|&(source, by)| Some((steps[source].done?, by))).collect();
+            after.extend(delayed(graph, &carried, level));
             hold_back(graph, step, &after, level);
         }
 
@@ -142,6 +154,17 @@ fn steps_to(ir: &Ir, region: Op, access: Op) -> Vec<Op> {
     let mut steps: Vec<_> = std::iter::once(access).chain(loops).collect();
     steps.reverse();
     steps
+}
+
+/// A token that follows each of `done` by its number of iterations. They share one chain of carries.
+fn delayed(graph: &mut Graph, done: &[(Wire, u32)], level: Level) -> Option<Wire> {
+    let farthest = done.iter().map(|&(_, distance)| distance).max()?;
+    (1..=farthest).rev().fold(None, |chain, link| {
+        let joining = done.iter().filter(|&&(_, distance)| distance == link);
+        let tokens: Vec<_> = joining.map(|&(token, _)| token).chain(chain).collect();
+        let (ready, next) = (graph.truth(), graph.join(&tokens, level));
+        Some(graph.share(graph.carry_node(level, ready, next)).port(0))
+    })
 }
 
 /// Makes `step` wait for `after`, and run exactly once in each iteration of `level`.

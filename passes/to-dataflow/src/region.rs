@@ -14,11 +14,12 @@ use crate::{
     graph::{Graph, Kind, Level, Node, Wire},
     guard::Guard,
     inputs::Input,
+    lanes::Lanes,
     order::{Conflicts, Step},
 };
 
 /// Far beyond any Fabric, and low enough that the quadratic analyses stay quick.
-const MAX_OPS: usize = 20_000;
+pub(crate) const MAX_OPS: usize = 20_000;
 const MAX_ACCESSES: usize = 1_000;
 
 pub(crate) struct Lowered {
@@ -29,8 +30,10 @@ pub(crate) struct Lowered {
     pub(crate) inputs: Set<Input>,
 }
 
-pub(crate) fn lower(ir: &Ir, spatial: SpatialRegion, layout: &DataLayout) -> Result<Lowered> {
+pub(crate) fn lower(ir: &mut Ir, spatial: SpatialRegion, layout: &DataLayout) -> Result<Lowered> {
     let region = *spatial;
+    let lanes = Lanes::dissolve_parallel_loops(ir, region);
+    let ir = &*ir;
     let ops = region.descendants(ir);
     let accesses = ops.iter().filter_map(|&op| Access::of(ir, op, layout)).count();
     if ops.len() > MAX_OPS || accesses > MAX_ACCESSES {
@@ -40,7 +43,7 @@ pub(crate) fn lower(ir: &Ir, spatial: SpatialRegion, layout: &DataLayout) -> Res
             ops.len()
         );
     }
-    let conflicts = Conflicts::of(ir, region, &Dependences::of(ir, region, layout));
+    let conflicts = Conflicts::of(ir, region, &Dependences::of(ir, region, layout), &lanes);
     let (graph, wires, inputs) = Default::default();
     let mut lowering = Lowering { ir, layout, region, conflicts, graph, wires, inputs };
 

@@ -1,6 +1,10 @@
 //! Branches, structured control flow and calls.
 
-use weftc_core::{Attr, Block, Op, Region, Result, Set, Traits, Value};
+use weftc_core::{Attr, Block, Op, Region, Result, Set, Traits, Value, eval::Scalar};
+use weftc_raise::{
+    emit::{body, terminator},
+    parallel::{Bound, ParallelLoop},
+};
 use weftc_structured::scf;
 
 use super::Translator;
@@ -98,6 +102,9 @@ impl Translator<'_, '_> {
         if let Some(general) = op.cast(ir) {
             return self.while_loop(general).map(Some);
         }
+        if let Some(parallel) = ParallelLoop::of(ir, op) {
+            return self.parallel_loop(op, &parallel).map(Some);
+        }
         if let Some(switch) = op.cast::<scf::IndexSwitch>(ir) {
             let values = switch.cases(ir).into_iter().map(|(value, _)| value as u64);
             let labels = self.switch(switch.index(ir), values)?;
@@ -153,15 +160,51 @@ impl Translator<'_, '_> {
             ty: Integer { scalar, is_signed: !op.is_unsigned(ir) },
         };
         let carried = self.copies_of(&op.inits(ir))?;
+        let labels = self.open_loop(counter, start);
+        let next = self.inline(op.body_block(ir), &[&[counter.value], &carried[..]].concat())?;
+        self.assign(&carried, &next);
+        self.close_loop(counter, labels);
+        Ok(carried)
+    }
+
+    /// Runs the iterations in row-major order, as native code and the Fabric reduce them.
+    fn parallel_loop(&mut self, op: Op, parallel: &ParallelLoop) -> Result<Vec<Reg>> {
+        let (ir, block) = (self.ir, body(self.ir, op, 0));
+        let copies = parallel.initial.iter().map(|&value| self.copies_of(&[value]));
+        let sums = copies.collect::<Result<Vec<_>>>()?;
+        let mut loops = Vec::new();
+        for dimension in &parallel.dimensions {
+            let [start, limit, step] = dimension.map(|bound| match bound {
+                Bound::Fixed(number) => Ok(self.constant(number as u64)),
+                Bound::Value(value) => self.scalar(value).map(|(register, _)| register),
+            });
+            let ty = Integer { scalar: Scalar::WORD, is_signed: true };
+            let counter = Counter { value: self.fresh(), bound: limit?, step: step?, ty };
+            loops.push((counter, self.open_loop(counter, start?)));
+        }
+        self.inline(block, &loops.iter().map(|(counter, _)| counter.value).collect::<Vec<_>>())?;
+        let reducers = terminator(ir, block);
+        for (index, sum) in sums.iter().enumerate() {
+            let operands = [&sum[..], &self.operand(reducers, index)?].concat();
+            let next = self.inline(body(ir, reducers, index), &operands)?;
+            self.assign(sum, &next);
+        }
+        loops.into_iter().rev().for_each(|(counter, labels)| self.close_loop(counter, labels));
+        Ok(sums.concat())
+    }
+
+    /// Starts the body of a counted loop, and gives the labels of that body and of the exit.
+    fn open_loop(&mut self, counter: Counter, start: Reg) -> [Label; 2] {
         let (body, exit) = (self.label(), self.label());
         self.emit(Instruction::Move { to: counter.value, from: start });
         self.emit(Instruction::EnterLoop { counter, exit });
         self.place(body);
-        let next = self.inline(op.body_block(ir), &[&[counter.value], &carried[..]].concat())?;
-        self.assign(&carried, &next);
+        [body, exit]
+    }
+
+    fn close_loop(&mut self, counter: Counter, [body, exit]: [Label; 2]) {
         self.emit(Instruction::RepeatLoop { counter, body });
         self.place(exit);
-        Ok(carried)
     }
 
     fn while_loop(&mut self, op: scf::While) -> Result<Vec<Reg>> {

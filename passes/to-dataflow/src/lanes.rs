@@ -1,0 +1,80 @@
+//! Parallel loops. A short `scf.forall` becomes copies that run at once, and any other plain loops.
+
+use weftc_core::{Builder, Ir, Map, Op, Position, Type, ValueMap};
+use weftc_raise::{
+    emit::{Emit, body, splice},
+    parallel::{Bound, ParallelLoop},
+};
+use weftc_structured::scf;
+
+use crate::region::MAX_OPS;
+
+/// The most copies that one loop becomes.
+const MAX_LANES: usize = 16;
+
+/// The copies of replicated loops. Each is an `scf.if` that is always taken, with its loop's number.
+#[derive(Default)]
+pub(crate) struct Lanes(Map<Op, usize>);
+
+impl Lanes {
+    pub(crate) fn dissolve_parallel_loops(ir: &mut Ir, region: Op) -> Self {
+        let mut lanes = Self::default();
+        let mut pending = region.descendants(ir);
+        let mut room = MAX_OPS.saturating_sub(pending.len());
+        pending.reverse();
+        // Outer loops go first, so that no lane is copied.
+        while let Some(op) = pending.pop() {
+            let Some(parallel) = op.exists(ir).then(|| ParallelLoop::of(ir, op)).flatten() else {
+                continue;
+            };
+            let growth = |counters: &[i64]| counters.len() * op.descendants(ir).len();
+            let counters = few_counters(ir, &parallel).filter(|_| op.is::<scf::Forall>(ir));
+            let Some(counters) = counters.filter(|counters| growth(counters) <= room) else {
+                parallel.make_sequential(ir);
+                continue;
+            };
+            room -= growth(&counters);
+            let number = lanes.0.len();
+            for counter in counters {
+                let lane = copy_iteration(ir, op, counter);
+                pending.extend(lane.descendants(ir).into_iter().rev());
+                lanes.0.insert(lane, number);
+            }
+            op.erase(ir);
+        }
+        lanes
+    }
+
+    /// Whether two ops are in different copies of one loop.
+    pub(crate) fn part(&self, ir: &Ir, a: Op, b: Op) -> bool {
+        let round = |op: Op| op.ancestors(ir).filter_map(|op| self.0.get_key_value(&op));
+        !self.0.is_empty() && round(a).any(|a| round(b).any(|b| a.0 != b.0 && a.1 == b.1))
+    }
+}
+
+/// The values of a loop's only counter, if they are few and known.
+fn few_counters(ir: &Ir, parallel: &ParallelLoop) -> Option<Vec<i64>> {
+    let [bounds] = parallel.dimensions[..] else { return None };
+    let [start, limit, step] = bounds.map(|bound| match bound {
+        Bound::Fixed(number) => Some(number),
+        Bound::Value(value) => value.constant_int(ir)?.try_into().ok(),
+    });
+    let step = usize::try_from(step?).ok().filter(|&step| step > 0)?;
+    let counters: Vec<_> = (start?..limit?).step_by(step).take(MAX_LANES + 1).collect();
+    (counters.len() <= MAX_LANES).then_some(counters)
+}
+
+/// Puts one iteration of `forall` before it.
+fn copy_iteration(ir: &mut Ir, forall: Op, counter: i64) -> Op {
+    let b = &mut Builder::before(ir, forall);
+    let (always, counter) = (b.int(true, Type::bool()), b.int(counter, Type::index()));
+    let (lane, [taken, skipped]) = b.empty_if(always);
+    let copy = b.clone_op(forall, &mut ValueMap::default());
+    b.position = Position::End(taken);
+    splice(b, body(b.ir, copy, 0), &[counter]);
+    b.yields([]);
+    b.position = Position::End(skipped);
+    b.yields([]);
+    copy.erase(ir);
+    lane
+}

@@ -3,9 +3,11 @@
 // RUN: weftc opt %t.ll -p 'raise,ownership{kernel=behind kernel=may_overlap kernel=stride kernel=short_index kernel=bytes kernel=two_loops},to-dataflow' | FileCheck %s
 
 // CHECK-LABEL: dataflow.graph {{.*}}@behind
-// CHECK: %[[READY:.*]], %{{.*}} = dataflow.carry %{{.*}}, %true, %[[DONE:.*]] : i1
+// CHECK: %[[READY:.*]], %{{.*}} = dataflow.carry %{{.*}}, %true, %[[TWO:.*]] : i1
 // CHECK: dataflow.load {{.*}} if %[[READY]]
-// CHECK: %[[DONE]] = dataflow.store
+// CHECK: %[[DONE:.*]] = dataflow.store
+// CHECK: %[[ONE:.*]], %{{.*}} = dataflow.carry %{{.*}}, %true, %[[DONE]] : i1
+// CHECK: %[[TWO]], %{{.*}} = dataflow.carry %{{.*}}, %true, %[[ONE]] : i1
 void behind(int n, int *a) {
   for (int i = 3; i < n; i++) a[i] = a[i - 3] * 5;
 }

@@ -96,6 +96,8 @@ pub(crate) struct Residue {
     pub(crate) width: u32,
     /// The variable is one of the 2^`width` numbers from here up.
     pub(crate) least: i128,
+    /// The variable is this, or this less 2^`width`: a sum that can overflow once at most.
+    pub(crate) unwrapped: Option<Poly>,
 }
 
 /// What is known about the variables at one point of the program.
@@ -110,6 +112,15 @@ struct Congruent {
     poly: Poly,
     /// It is the very number, too.
     is_exact: bool,
+}
+
+/// How an op that may wrap reads an operand that may have wrapped.
+#[derive(Clone, Copy, PartialEq)]
+enum Operands {
+    /// As the polynomial that it is congruent to.
+    Cancelling,
+    /// As its own variable, which guards may bound.
+    Bounded,
 }
 
 /// Expands values under what is known at one point of the program.
@@ -175,18 +186,25 @@ impl<'a> Expander<'a> {
 
     fn expand_afresh(&mut self, value: Value, sign: Sign, width: u32) -> Poly {
         let (least, most) = sign.extent(width);
-        let mut residue = None;
-        if let Some(Congruent { poly, is_exact }) =
-            (self.depth < MAX_DEPTH).then(|| self.congruent(value, sign)).flatten()
-        {
+        let mut residue: Option<Residue> = None;
+        for operands in [Operands::Cancelling, Operands::Bounded] {
+            let form = (self.depth < MAX_DEPTH).then(|| self.congruent(value, sign, operands));
+            let Some(Congruent { poly, is_exact }) = form.flatten() else { break };
             if is_exact && width < 64 {
                 return poly;
             }
-            let poly = poly.wrapped(width);
-            if width == 64 || self.knowledge.facts.proves_between(&poly, least, most) {
+            let (poly, facts) = (poly.wrapped(width), &self.knowledge.facts);
+            if residue.as_ref().is_some_and(|residue| residue.poly == poly) {
+                break;
+            }
+            let is_above = width < 64 && facts.proves_at_least(&poly, least);
+            if width == 64 || (is_above && facts.proves_at_most(&poly, most)) {
                 return poly;
             }
-            residue = Some(Residue { poly, width, least });
+            let wraps_once = is_above && facts.proves_at_most(&poly, most + (1 << width));
+            let unwrapped = wraps_once.then(|| poly.clone());
+            let residue = residue.get_or_insert(Residue { poly, width, least, unwrapped: None });
+            residue.unwrapped = unwrapped.or(residue.unwrapped.take());
         }
         // Both readings of a non-negative value must be one variable.
         if sign == Sign::Unsigned {
@@ -231,13 +249,15 @@ impl<'a> Expander<'a> {
     fn low_bits(&mut self, op: Op, sign: Sign) -> Option<Residue> {
         let ir = self.ir;
         (op.is::<arith::AndI>(ir) || op.is::<arith::RemUI>(ir)).then_some(())?;
-        let modulus = u128::try_from(self.ceiling(op.result(ir, 0))? + 1).ok()?;
-        let width = modulus.checked_ilog2().filter(|_| modulus.is_power_of_two())?;
-        (1..self.width(op.result(ir, 0))).contains(&width).then(|| Residue {
-            poly: self.modular(op.operand(ir, 0), sign),
-            width,
-            least: 0,
-        })
+        let mask = u128::try_from(self.ceiling(op.result(ir, 0))?).ok()?;
+        let width = mask.checked_ilog2()? + 1;
+        (width < self.width(op.result(ir, 0))).then_some(())?;
+        let poly = self.modular(op.operand(ir, 0), sign);
+        // A mask may leave out bits that are always clear, as in `(i << 4) & 16`.
+        let clear = (poly.period() | poly.constant_term()).trailing_zeros().min(width);
+        let clear = if op.is::<arith::AndI>(ir) { (1 << clear) - 1 } else { 0 };
+        let is_whole = (mask | clear).trailing_ones() == width;
+        is_whole.then_some(Residue { poly, width, least: 0, unwrapped: None })
     }
 
     /// The greatest unsigned value of a mask, a remainder or a right shift.
@@ -266,7 +286,7 @@ impl<'a> Expander<'a> {
             .map_or(poly, |residue| residue.poly.clone())
     }
 
-    fn congruent(&mut self, value: Value, sign: Sign) -> Option<Congruent> {
+    fn congruent(&mut self, value: Value, sign: Sign, form: Operands) -> Option<Congruent> {
         let ir = self.ir;
         let exact = |poly| Some(Congruent { poly, is_exact: true });
         if let Some(constant) = value.constant(ir) {
@@ -287,7 +307,7 @@ impl<'a> Expander<'a> {
         let operands = op.operands(ir);
         let is_exact = keeps_value(ir, op, sign);
         let mut operand = |index: usize| {
-            if is_exact {
+            if is_exact || form == Operands::Bounded {
                 self.expand(operands[index], sign)
             } else {
                 self.modular(operands[index], sign)

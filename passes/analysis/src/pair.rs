@@ -45,6 +45,9 @@ impl<'a> Pair<'a> {
         let facts = self.facts();
         let are_apart = |distance: Poly| {
             self.is_clear(&distance, &facts)
+                || self.source.knowledge.wrapped.iter().any(|(&var, residue)| {
+                    self.is_clear_if_it_overflows(&distance, (var, residue), &facts).is_some()
+                })
                 || self.residues(&distance).any(|(x, y)| {
                     self.is_clear_on_both_sides(&distance, x, y, &facts).is_some()
                         || self.indices_differ(&distance, x, y, &facts).is_some()
@@ -105,6 +108,21 @@ impl<'a> Pair<'a> {
         self.is_plainly_clear(distance)
             || facts.proves_at_least(distance, source_bytes)
             || facts.proves_at_most(distance, -sink_bytes)
+    }
+
+    /// Tries a sum such as a row's length `w - k + 1` both as it is meant and as it overflows.
+    fn is_clear_if_it_overflows(
+        &self,
+        distance: &Poly,
+        (var, residue): Wrapped,
+        facts: &Facts,
+    ) -> Option<()> {
+        let unwrapped = residue.unwrapped.as_ref().filter(|_| distance.mentions(var))?;
+        for overflow in [0, 1 << residue.width] {
+            let distance = distance.substituted(var, &unwrapped.offset(-overflow)?)?;
+            self.is_clear(&distance, facts).then_some(())?;
+        }
+        Some(())
     }
 
     /// The pairs of a source's and a sink's variable in `distance` that are known modulo something.

@@ -1,9 +1,15 @@
 //! Reads `scf.forall` and `scf.parallel` alike, and turns them into nests of `scf.for`.
 
-use weftc_core::{Builder, Ir, Op, Position, Type, Value, Values};
+use weftc_core::{Builder, Ir, Op, OpView, Position, Type, Value, Values};
 use weftc_structured::scf;
 
 use crate::emit::{Emit, body, splice, terminator};
+
+/// Whether `op` is a parallel loop, or ends the body of one.
+pub fn is_parallel(ir: &Ir, op: Op) -> bool {
+    [scf::Forall::DEF, scf::InParallel::DEF, scf::Parallel::DEF, scf::Reduce::DEF]
+        .contains(&op.def(ir))
+}
 
 /// A start, a limit or a step.
 #[derive(Clone, Copy)]

@@ -71,7 +71,9 @@ fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
     let is_memref = |ty: Type| matches!(ty.kind(), TypeKind::MemRef { .. });
     let makes_memref = op.results(ir).iter().any(|result| is_memref(result.ty(ir)));
     let computes = matches!(def.effect, Effect::Pure | Effect::MayTrap) && def.regions.is_empty();
-    if !(is_access || is_control(ir, op) || computes) || makes_memref {
+    if !(is_access || is_control(ir, op) || weftc_raise::parallel::is_parallel(ir, op) || computes)
+        || makes_memref
+    {
         let cause = format!("has `{}`, which has no dataflow form", def.name);
         return refuse(&cause, "move it to the caller, or choose a smaller function as the kernel");
     }

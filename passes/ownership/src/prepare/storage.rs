@@ -70,7 +70,11 @@ fn forward_buffers(ir: &mut Ir, region: SpatialRegion) {
 /// Whether an op is in a loop. There, each run of an `llvm.alloca` gives new storage.
 fn repeats(ir: &Ir, op: Op, region: SpatialRegion) -> bool {
     let mut inside = op.ancestors(ir).take_while(|&outer| outer != *region);
-    inside.any(|outer| outer.is::<scf::For>(ir) || outer.is::<scf::While>(ir))
+    inside.any(|outer| {
+        outer.is::<scf::For>(ir)
+            || outer.is::<scf::While>(ir)
+            || weftc_raise::parallel::is_parallel(ir, outer)
+    })
 }
 
 /// Moves an op ahead of the region, if it is an `alloca` of constant size.

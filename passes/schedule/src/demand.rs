@@ -2,10 +2,11 @@
 
 use weftc_analysis::without_poison_flags;
 use weftc_arith as arith;
-use weftc_core::{Effect, Ir, Map, Op, OpView, Set, Value};
+use weftc_core::{Diagnostic, Effect, Ir, Map, Op, OpView, Result, Set, Value};
 use weftc_fabric_model::Fabric;
+use weftc_passes::{Choice, Decision, DropReason, Dropped, Offspring};
 
-use crate::{lanes::Lanes, subject::Subject};
+use crate::{NAME, choice::Kind, lanes::Lanes, subject::Subject};
 
 /// A set of kinds of unit, with one bit for each.
 type Kinds = u64;
@@ -48,12 +49,37 @@ impl Demand {
         demand
     }
 
-    pub(crate) fn may_fit(&self, factor: u32) -> bool {
-        self.per_lane.keys().all(|&pool| {
+    /// The factors that may fit. The least of the others is recorded, and stands for them all.
+    pub(crate) fn prune(
+        &self,
+        subject: &Subject,
+        kind: Kind,
+        out: &mut Offspring,
+    ) -> Result<Set<u32>> {
+        let mut factors = subject.factors();
+        let shortages = factors.iter().filter_map(|&factor| Some((factor, self.shortage(factor)?)));
+        let Some((least, (needs, has))) = shortages.min() else { return Ok(factors) };
+        factors.retain(|&factor| factor < least);
+
+        let choice = subject.choice(kind, Some(least));
+        let message =
+            format!("{least} lanes need at least {needs} units, and only {has} can do their work");
+        let causes = vec![Diagnostic::error(choice.loc, message)];
+        let mut dropped = Dropped::new(subject.survey.parent, DropReason::DoesNotFit, causes)?;
+        dropped.identity = None;
+        dropped.decisions.push(Decision::recorded(NAME, choice.entity(), &choice.to_string()));
+        out.report([dropped]);
+        Ok(factors)
+    }
+
+    /// The units that some ops of `factor` lanes need, and the fewer that can run them.
+    fn shortage(&self, factor: u32) -> Option<(usize, usize)> {
+        self.per_lane.keys().find_map(|&pool| {
             let rivals = self.per_lane.iter().filter(|&(&kinds, _)| kinds & !pool == 0);
             let members = (0..).zip(&self.unit_counts).filter(|(kind, _)| pool >> kind & 1 != 0);
-            rivals.map(|(_, count)| count * factor as usize).sum::<usize>()
-                <= members.map(|(_, count)| count).sum()
+            let needs: usize = rivals.map(|(_, count)| count * factor as usize).sum();
+            let has = members.map(|(_, count)| count).sum();
+            (needs > has).then_some((needs, has))
         })
     }
 }

@@ -17,8 +17,7 @@ use crate::{
 };
 
 pub(crate) fn decide(subject: &Subject, out: &mut Offspring) -> Result<()> {
-    let factors = subject.factors();
-    if factors.is_empty() {
+    if subject.factors().is_empty() {
         return Ok(());
     }
     let chained = subject.carried.iter().position(|it| !matches!(it, Carried::Induction(_)));
@@ -32,7 +31,7 @@ pub(crate) fn decide(subject: &Subject, out: &mut Offspring) -> Result<()> {
     // Each lane is a loop of its own, so it shares no load.
     let none = &Set::default();
     let demand = Demand::of(subject, &Lanes::of(subject.ir, subject.counter.op, none, false), none);
-    for count in factors.into_iter().filter(|&count| demand.may_fit(count)) {
+    for count in demand.prune(subject, Kind::Parallelize, out)? {
         subject.child(subject.choice(Kind::Parallelize, Some(count)), out, |edit, counter| {
             let carried = Carried::all(edit.ir(), counter.op, &subject.survey.layout);
             parallelize(edit.ir(), &counter, &carried, count);

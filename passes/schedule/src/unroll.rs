@@ -16,8 +16,8 @@ use crate::{
 };
 
 pub(crate) fn decide(subject: &Subject, kind: Kind, out: &mut Offspring) -> Result<()> {
-    let (ir, layout, factors) = (subject.ir, &subject.survey.layout, subject.factors());
-    if factors.is_empty() {
+    let (ir, layout) = (subject.ir, &subject.survey.layout);
+    if subject.factors().is_empty() {
         return Ok(());
     }
     let lanes = Lanes::of(ir, subject.counter.op, &subject.steady_loads, kind == Kind::Jam);
@@ -46,7 +46,7 @@ pub(crate) fn decide(subject: &Subject, kind: Kind, out: &mut Offspring) -> Resu
     let changes_rounding = kind == Kind::PartialSums && reductions().any(is_float);
     let sharable = sharing_candidates(subject, &lanes);
     let demand = Demand::of(subject, &lanes, &sharable);
-    for factor in factors.into_iter().filter(|&factor| demand.may_fit(factor)) {
+    for factor in demand.prune(subject, kind, out)? {
         let choice = LoopChoice { changes_rounding, ..subject.choice(kind, Some(factor)) };
         subject.child(choice, out, |edit, counter| {
             let copies = |ops: &Set<Op>| ops.iter().map(|&op| edit.op(op)).collect::<Set<_>>();

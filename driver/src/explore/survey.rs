@@ -152,14 +152,10 @@ impl<'target> Explored<'target> {
     }
 }
 
-/// How many units of each kind a graph takes.
+/// How many units of each kind a graph needs. The placer may put an actor on a larger one.
 fn units_of(fabric: &Fabric, graph: &EvaluatedGraph) -> Vec<usize> {
-    let kinds = match &graph.mapping {
-        Some(mapping) => mapping.units.iter().map(|&unit| fabric.unit(unit).kind).collect(),
-        None => graph.kinds.clone(),
-    };
     let mut counts = vec![0; fabric.unit_counts().len()];
-    kinds.iter().for_each(|kind| counts[kind.0 as usize] += 1);
+    graph.kinds.iter().for_each(|kind| counts[kind.0 as usize] += 1);
     counts
 }
 

@@ -1,7 +1,7 @@
 // This call breaks the promise of `restrict`, so the graph, which trusts it, loads too early.
 // RUN: weftc run %s --kernel shift --check --on candidate -q | FileCheck %s --check-prefix=IN-ORDER
 // IN-ORDER: 63
-// RUN: weftc run %s --kernel shift --check > out 2>&1; test $? = 125 && FileCheck %s < out
+// RUN: weftc run %s --kernel shift --search off --check > out 2>&1; test $? = 125 && FileCheck %s < out
 #include <stdio.h>
 
 void shift(int n, const int *restrict from, int *restrict to) {

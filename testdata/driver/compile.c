@@ -9,14 +9,14 @@
 // RUN: weftc opt one/selected.mlir | grep -q structured.spatial_region
 // RUN: weftc opt one/dataflow.mlir | grep -q dataflow.graph
 // RUN: FileCheck %s --check-prefix=MANIFEST < one/manifest.json
-// MANIFEST: "reason": "ranked out"
 // MANIFEST: "format": 1
-// MANIFEST: "image": "config.bin"
+// MANIFEST: "pipeline": "raise,ownership{kernel=kernel},execution-shape,search{budget=fast},special-math"
 // MANIFEST: "lineage": [
-// MANIFEST: "decision": "ownership:function"
 // MANIFEST: "parent": "{{[0-9a-f]+}}"
+// MANIFEST: "decision": "ownership:function"
 // MANIFEST: "decision": "execution-shape:{{fused|split}}"
-// MANIFEST: "pipeline": "raise,ownership{kernel=kernel},execution-shape,special-math"
+// MANIFEST: "reason": "ranked out"
+// MANIFEST: "image": "config.bin"
 
 // A failure leaves earlier output as it was, and makes none.
 // RUN: weftc compile %s --kernel kernel --fabric small --shape fused -o one; test $? = 1 && diff -r one deep/four

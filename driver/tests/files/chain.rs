@@ -1,7 +1,5 @@
 //! The generator `random-chain`, which takes legal decisions at random, good or bad.
 
-use std::sync::Arc;
-
 use weftc::{
     fabric_model::Fabric,
     ir::Result,
@@ -30,7 +28,7 @@ impl Generator for RandomChain {
     fn generate(&self, parent: &Candidate, _: &Context, out: &mut Offspring) -> Result<()> {
         // What `default` admits is sure to route on `large`, where the tests run it.
         let fabric = Fabric::built_in("default").expect("it is built in");
-        let context = Context::new().with_shared(Arc::new(fabric));
+        let context = Context::new().with(fabric.clone());
         let mut random = fastrand::Rng::with_seed(self.seed);
         let mut candidate = parent.clone();
         for _ in 0..random.usize(2..=LONGEST) {

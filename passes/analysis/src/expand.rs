@@ -325,7 +325,7 @@ impl<'a> Expander<'a> {
             )?
         } else if def == arith::XOrI::DEF {
             // Flipping every bit that can be set subtracts from the mask.
-            let (flipped, mask) = (operand(0), i128::from(operands[1].constant_int(ir)?));
+            let (flipped, mask) = (operand(0), operands[1].constant_int(ir)?);
             let is_covered = mask == -1
                 || (mask & (mask + 1) == 0
                     && self.ceiling(operands[0]).is_some_and(|it| it <= mask));

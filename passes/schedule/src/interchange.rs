@@ -158,7 +158,10 @@ impl Nest {
         for &op in &self.varying {
             b.clone_op(op, map);
         }
-        column.bind(b, &self.inner, &self.inner_carried, map);
+        // To the inner loop alone, a reduction that gains an invariant is an induction.
+        let mut inner_carried = self.inner_carried.clone();
+        reductions.iter().for_each(|&(_, place)| inner_carried[place] = Carried::Other);
+        column.bind(b, &self.inner, &inner_carried, map);
         for (&(_, place), &partial) in reductions.iter().zip(row.partials) {
             map.insert(self.inner.op.carried(b.ir)[place], partial);
         }

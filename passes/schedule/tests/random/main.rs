@@ -25,7 +25,7 @@ fn run(interpreter: &Interpreter, numbers: [u64; 4]) -> Option<(Vec<u64>, [Vec<u
 
 #[test]
 fn children_compute_what_their_parent_does() {
-    let seeds = std::env::var("WEFT_SEEDS").map_or(60, |count| count.parse().expect("a number"));
+    let seeds = std::env::var("WEFT_SEEDS").map_or(120, |count| count.parse().expect("a number"));
     let mut compared = Map::<&str, u64>::default();
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
@@ -43,7 +43,9 @@ fn children_compute_what_their_parent_does() {
         let runs: Vec<_> = arguments.filter_map(|it| Some((it, run(&source, it)?))).collect();
 
         for _ in 0..2 {
-            let step = format!("schedule{{drop-parent factor={}}}", rng.u32(2..=4));
+            // Few nests admit these two, so most are tried for them alone.
+            let kinds = if seed % 4 == 0 { "" } else { "only=jam only=interchange" };
+            let step = format!("schedule{{drop-parent factor={} {kinds}}}", rng.u32(2..=4));
             let outcome = Pipeline::parse(&step).and_then(|it| it.run(program, &Context::new()));
             let children = outcome.unwrap_or_else(|error| fail(error)).candidates;
             for child in &children {
@@ -64,5 +66,5 @@ fn children_compute_what_their_parent_does() {
         }
     }
     println!("runs compared: {compared:?}");
-    assert!(compared.len() == 6 && compared.values().all(|&runs| runs > seeds / 4));
+    assert!(compared.len() == 6 && compared.values().all(|&runs| runs > seeds / 8));
 }

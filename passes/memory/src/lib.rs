@@ -1,6 +1,7 @@
 //! The MemoryCommunication generator. `docs/memory.md` describes its decisions.
 
 mod overlap;
+mod register;
 mod survey;
 
 use weftc_core::Result;
@@ -15,7 +16,8 @@ type Decide = fn(&Survey, &mut Offspring) -> Result<()>;
 const NAMES: &[&str] = &["overlap-test", "register", "stage", "layout", "double-buffer", "channel"];
 
 /// Each kind, in the order of its children.
-const KINDS: &[(&str, Decide)] = &[("overlap-test", overlap::decide)];
+const KINDS: &[(&str, Decide)] =
+    &[("overlap-test", overlap::decide), ("register", register::decide)];
 
 inventory::submit!(
     StepDef::generator("memory", "Chooses how a kernel stores and passes its data", |options| {

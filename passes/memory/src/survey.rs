@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use weftc_analysis::Dependences;
-use weftc_core::{Diagnostic, Ir, Loc, Name, Result};
+use weftc_analysis::{Access, Dependences};
+use weftc_core::{Diagnostic, Effect, Ir, Loc, Name, Op, Result};
 use weftc_llvm::DataLayout;
 use weftc_passes::{Candidate, Choice, Offspring, Site};
 
@@ -23,6 +23,16 @@ impl<'a> Survey<'a> {
 
     pub(crate) fn ir(&self) -> &'a Ir {
         &self.site.program().ir
+    }
+
+    /// An op inside `scope` that may touch memory, and is no load or store.
+    pub(crate) fn unseen_effect(&self, scope: Op) -> Option<Op> {
+        let ir = self.ir();
+        scope.descendants(ir).into_iter().find(|&op| {
+            matches!(op.def(ir).effect, Effect::Read | Effect::Write | Effect::Unknown)
+                && !weftc_llvm::is_annotation(ir, op)
+                && Access::of(ir, op, &self.layout).is_none()
+        })
     }
 
     pub(crate) fn choice(&self, kind: &'static str, loc: Loc) -> MemoryChoice {

@@ -74,7 +74,7 @@ fn invariants(ir: &Ir, region: SpatialRegion) -> Set<Value> {
 }
 
 impl<'a> Bounds<'a> {
-    pub(super) fn new(ir: &'a Ir, layout: &'a DataLayout, region: SpatialRegion) -> Self {
+    pub(crate) fn new(ir: &'a Ir, layout: &'a DataLayout, region: SpatialRegion) -> Self {
         let (invariants, (atoms, view, open, fuel, depth)) =
             (invariants(ir, region), Default::default());
         Self { ir, layout, region, invariants, atoms, view, open, fuel, depth }

@@ -8,7 +8,7 @@ use weftc_structured::scf;
 
 use super::{
     expand::Reading,
-    form::{Bounds, Form, Side, View},
+    form::{Bounds, FUEL, Form, Side, View},
     term::Operator,
 };
 
@@ -96,6 +96,14 @@ fn passed(ir: &Ir, value: Value) -> Option<Value> {
 }
 
 impl Bounds<'_> {
+    /// Whether a loop makes a trip whenever it is reached.
+    pub(crate) fn always_runs(&mut self, counted: scf::For) -> bool {
+        (self.view, self.fuel) = (View::default(), FUEL);
+        self.enter(*counted);
+        let [start, limit, _] = self.counting(counted);
+        self.is_never_negative(&limit.plus(&start, -1).offset(-1))
+    }
+
     /// Takes in what holds wherever `op` runs.
     pub(super) fn enter(&mut self, op: Op) {
         let ir = self.ir;
@@ -131,7 +139,9 @@ impl Bounds<'_> {
                 Eq => [slack.scaled(-1), slack].into_iter().for_each(|it| self.assume_slack(it)),
                 // One end of a range is shaved off, as in `if (i != 0) a[i - 1]`.
                 Ne => {
-                    for slack in [slack.scaled(-1), slack] {
+                    let [low, high] = [a, b].map(|value| self.read(value, Reading::Unsigned));
+                    let unsigned = high.plus(&low, -1);
+                    for slack in [slack.scaled(-1), slack, unsigned.scaled(-1), unsigned] {
                         if self.is_never_negative(&slack) {
                             self.assume_slack(slack.offset(-1));
                         }

@@ -109,7 +109,7 @@ pub(super) struct View {
 }
 
 /// Finds bounds for the values of one region.
-pub(super) struct Bounds<'a> {
+pub(crate) struct Bounds<'a> {
     pub(super) ir: &'a Ir,
     pub(super) layout: &'a DataLayout,
     pub(super) region: SpatialRegion,

@@ -7,14 +7,12 @@ mod form;
 mod term;
 
 use weftc_analysis::{Access, root_inputs};
-use weftc_core::{
-    Attr, Builder, Diagnostic, Effect, Ir, Map, Op, Position, Result, Set, Value, ValueMap,
-};
-use weftc_llvm as llvm;
+use weftc_core::{Attr, Builder, Diagnostic, Ir, Map, Op, Position, Result, Set, Value, ValueMap};
 use weftc_passes::{Edit, Offspring};
 use weftc_structured::{SpatialRegion, scf};
 
-use self::form::{AtMost, Bounds, Form};
+pub(crate) use self::form::Bounds;
+use self::form::{AtMost, Form};
 use crate::survey::Survey;
 
 /// Accesses whose bytes are tested as one range.
@@ -99,12 +97,7 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
         return Ok(());
     }
     let choice = survey.choice("overlap-test", region.loc(ir));
-    let is_unseen = |op: &Op| {
-        matches!(op.def(ir).effect, Effect::Read | Effect::Write | Effect::Unknown)
-            && !llvm::is_annotation(ir, *op)
-            && Access::of(ir, *op, &survey.layout).is_none()
-    };
-    if let Some(op) = region.descendants(ir).into_iter().find(is_unseen) {
+    if let Some(op) = survey.unseen_effect(*region) {
         let message =
             format!("no overlap test covers the memory that `{}` touches", op.def(ir).name);
         return survey.refuse(out, choice, Diagnostic::error(op.loc(ir), message));

@@ -1,0 +1,123 @@
+//! Computes addresses and guards ahead of the loop that holds them.
+
+use weftc_arith::{self as arith, IntPredicate};
+use weftc_core::{Attr, Builder, Effect, Ir, Op, OpView, Set, Type, Value, Values};
+use weftc_structured::scf;
+
+/// The most ops that are moved for one value.
+const MAX_OPS: usize = 64;
+
+/// One condition for an access to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Guard {
+    /// The loop makes a trip.
+    Runs(scf::For),
+    Arm {
+        selection: Op,
+        is_then: bool,
+    },
+    Unknown,
+}
+
+impl Guard {
+    pub(super) fn is_known_before(self, ir: &Ir, a_loop: Op) -> bool {
+        let deciding = match self {
+            Self::Runs(counted) => vec![counted.lower_bound(ir), counted.upper_bound(ir)],
+            Self::Arm { selection, .. } => vec![selection.operand(ir, 0)],
+            Self::Unknown => return false,
+        };
+        deciding.into_iter().all(|value| is_hoistable(ir, value, a_loop))
+    }
+
+    pub(super) fn renamed(self, rename: impl Fn(Op) -> Op) -> Self {
+        match self {
+            Self::Runs(counted) => Self::Runs(scf::For::wrap(rename(*counted))),
+            Self::Arm { selection, is_then } => Self::Arm { selection: rename(selection), is_then },
+            Self::Unknown => self,
+        }
+    }
+
+    /// Inserts the condition, which must be known before `a_loop`.
+    pub(super) fn build(self, b: &mut Builder, a_loop: Op) -> Value {
+        match self {
+            Self::Runs(counted) => {
+                let bounds = [0, 1].map(|index| hoist(b, counted.operand(b.ir, index), a_loop));
+                let below =
+                    if counted.is_unsigned(b.ir) { IntPredicate::Ult } else { IntPredicate::Slt };
+                b.value(
+                    arith::CmpI::build()
+                        .attr("predicate", below.into())
+                        .operands(bounds)
+                        .result(Type::bool()),
+                )
+            }
+            Self::Arm { selection, is_then } => {
+                let condition = hoist(b, selection.operand(b.ir, 0), a_loop);
+                if is_then {
+                    return condition;
+                }
+                let yes = arith::constant(b, Attr::bool(true));
+                b.value(arith::XOrI::build().operands([condition, yes]).result(Type::bool()))
+            }
+            Self::Unknown => unreachable!("a witness has only known guards"),
+        }
+    }
+}
+
+/// The pointer of an access, or its memref and indices.
+pub(super) fn address(ir: &Ir, access: Op) -> Values {
+    let is_store = access.result_count(ir) == 0;
+    access.operands(ir)[usize::from(is_store)..].into()
+}
+
+fn is_inside(ir: &Ir, value: Value, a_loop: Op) -> bool {
+    let owner = value.block(ir).and_then(|block| block.parent_op(ir));
+    owner.is_some_and(|owner| owner == a_loop || owner.ancestors(ir).any(|outer| outer == a_loop))
+}
+
+/// Whether `value` follows from values outside the loop, by ops that may run anywhere.
+pub(super) fn is_hoistable(ir: &Ir, value: Value, a_loop: Op) -> bool {
+    let mut seen = Set::from_iter([value]);
+    for next in 0..MAX_OPS {
+        let Some(&value) = seen.get_index(next) else { return true };
+        if is_inside(ir, value, a_loop) {
+            let Some(op) = value.defining_op().filter(|op| op.def(ir).effect == Effect::Pure)
+            else {
+                return false;
+            };
+            seen.extend(op.operands(ir));
+        }
+    }
+    false
+}
+
+/// Moves what computes a hoistable value to the builder's place.
+pub(super) fn hoist(b: &mut Builder, value: Value, a_loop: Op) -> Value {
+    if let Some(op) = value.defining_op().filter(|_| is_inside(b.ir, value, a_loop)) {
+        for operand in op.operands(b.ir) {
+            hoist(b, operand, a_loop);
+        }
+        b.place(op);
+    }
+    value
+}
+
+/// Whether two values are computed by the same ops from the same values.
+pub(super) fn are_alike(ir: &Ir, a: Value, b: Value) -> bool {
+    let mut pairs = Set::from_iter([(a, b)]);
+    for next in 0..MAX_OPS {
+        let Some(&(a, b)) = pairs.get_index(next) else { return true };
+        if a == b {
+            continue;
+        }
+        let Some((x, y)) = a.defining_op().zip(b.defining_op()) else { return false };
+        let shape =
+            |op: Op, value: Value| (op.def(ir), op.attrs(ir), op.operand_count(ir), value.ty(ir));
+        if x.def(ir).effect != Effect::Pure || x.result_count(ir) != 1 || shape(x, a) != shape(y, b)
+        {
+            return false;
+        }
+        pairs.extend(x.operands(ir).into_iter().zip(y.operands(ir)));
+    }
+    false
+}

@@ -236,6 +236,12 @@ impl<'a> Bounds<'a> {
         } else if def == arith::ShLI::DEF && reading.survives(ir, op) {
             let scale = self.power_of_two(operands[1])?;
             Some(self.read(operands[0], reading).scaled(scale)).filter(|scaled| !is_lost(scaled))
+        } else if def == arith::XOrI::DEF
+            && reading != Reading::Unsigned
+            && self.read(operands[1], Reading::Signed).as_number() == Some(-1)
+        {
+            // This is how clang spells the `-1 - i` of a reversed walk.
+            Some(self.read(operands[0], reading).scaled(-1).offset(-1))
         } else if op.is::<memref::Dim>(ir) {
             self.size(operands[0], operands[1].constant_int(ir)?.try_into().ok()?)
         } else if self.invariants.contains(&value) {

@@ -4,7 +4,42 @@ use weftc_core::Map;
 use weftc_passes::{Decision, Dropped};
 use weftc_search::Ranking;
 
-use crate::report::count;
+use crate::{compile::Compilation, report::count, target::OWNERSHIP};
+
+/// The most scopes that the summary explains.
+const MAX_SCOPES: usize = 8;
+
+/// How the kernels were found, and why each other loop nest stays on the host.
+pub(crate) fn discovery(compiled: &Compilation) -> Vec<String> {
+    let Some(basis) = &compiled.basis else { return Vec::new() };
+    let mut lines = vec![basis.clone()];
+    let ranking = &compiled.ranking;
+    let scopes = ranking.dropped.iter().filter(|dropped| is_scope(dropped, ranking));
+    let causes: Vec<_> = scopes
+        .filter_map(|it| Some((it.reason, it.decisions.last()?.entity()?, it.diagnostics.first()?)))
+        .collect();
+    for (reason, kernel, cause) in causes.iter().take(MAX_SCOPES) {
+        let place = cause.loc().source().map(|point| format!("{point}: ")).unwrap_or_default();
+        let name = format!("`{kernel}` ");
+        let why = cause.message().strip_prefix(&name).unwrap_or(cause.message());
+        lines.push(format!("{place}{name}is no kernel ({reason}): {why}"));
+    }
+    if causes.len() > MAX_SCOPES {
+        let more = count(causes.len() - MAX_SCOPES, "more scope");
+        lines.push(format!("left out {more}; `weftc explore --all` lists them"));
+    }
+    if compiled.selected.graphs.is_empty() {
+        lines.push("nothing pays on the Fabric, so the whole program stays on the host".to_owned());
+    }
+    lines
+}
+
+/// Whether a drop is of a scope that Ownership did not take.
+fn is_scope(dropped: &Dropped, ranking: &Ranking) -> bool {
+    let own = &dropped.decisions;
+    own.iter().all(|decision| decision.generator() == OWNERSHIP)
+        && !ranking.evaluated[0].candidate.decisions().take(own.len()).eq(own)
+}
 
 /// A line for each choice outside the search that was not taken, and one for all of the search's.
 pub(crate) fn explain(ranking: &Ranking) -> Vec<String> {
@@ -17,7 +52,8 @@ pub(crate) fn explain(ranking: &Ranking) -> Vec<String> {
     };
     // The candidate that came furthest speaks for those that differ from it only by the search.
     let mut rivals: Map<Vec<String>, &Dropped> = Map::default();
-    for dropped in &ranking.dropped {
+    let others: Vec<_> = ranking.dropped.iter().filter(|it| !is_scope(it, ranking)).collect();
+    for &dropped in &others {
         let own = unsearched(&dropped.decisions);
         let is_searched = own.len() < dropped.decisions.len();
         if own != taken && !(is_searched && taken.starts_with(&own)) {
@@ -31,7 +67,7 @@ pub(crate) fn explain(ranking: &Ranking) -> Vec<String> {
         format!("took {took}; dropped {left} ({}){}", dropped.reason, cause.unwrap_or_default())
     };
     let mut lines: Vec<_> = rivals.iter().map(line).collect();
-    if ranking.dropped.len() > lines.len() {
+    if others.len() > lines.len() {
         let all = count(ranking.dropped.len() + 1, "candidate");
         lines.push(format!("chose among {all}; `weftc explore` lists them"));
     }

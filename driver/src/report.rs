@@ -81,7 +81,9 @@ impl Stats {
             fabric: target.fabric.name().to_string(),
             seconds: Seconds::default(),
             kernels: kernels.iter().enumerate().map(describe).collect(),
-            remarks: compiled.map_or_else(Vec::new, |it| choices::explain(&it.ranking)),
+            remarks: compiled.map_or_else(Vec::new, |it| {
+                [choices::discovery(it), choices::explain(&it.ranking)].concat()
+            }),
         }
     }
 

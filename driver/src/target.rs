@@ -15,14 +15,14 @@ use weftc_passes::{Pipeline, quote};
 
 use crate::compile::Recorded;
 
-const OWNERSHIP: &str = "ownership";
+pub(crate) const OWNERSHIP: &str = "ownership";
 const EXECUTION_SHAPE: &str = "execution-shape";
 const SEARCH: &str = "search";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Target")]
 pub(crate) struct Flags {
-    /// Put this whole function on the Fabric, by its source name; can be repeated
+    /// Put this whole function on the Fabric, by its source name; can be repeated [default: whatever pays]
     #[arg(long = "kernel", value_name = "NAME")]
     kernels: Vec<String>,
     /// A built-in Fabric (small, default, large) or a Fabric file; `explore` takes several [default: default]
@@ -54,7 +54,7 @@ pub(crate) struct Flags {
 /// The flags, checked and resolved.
 pub(crate) struct Target {
     pub fabric: Arc<Fabric>,
-    /// The kernels' names, as the user gave them.
+    /// The kernels' names, as the user gave them. With none, Ownership finds them.
     pub kernels: Vec<String>,
     /// The shape that the user chose.
     pub shape: Option<Shape>,
@@ -114,8 +114,12 @@ impl Flags {
         let kernels: Set<_> = values(OWNERSHIP, "kernel").collect();
         let shape = values(EXECUTION_SHAPE, "shape").next();
         ensure!(
-            !kernels.is_empty(),
-            "the pipeline names no kernel\nhelp: add `{OWNERSHIP}{{kernel=NAME}}`"
+            pipeline.steps().iter().any(|step| step.def().name == OWNERSHIP),
+            "the pipeline names no kernel\nhelp: add `{OWNERSHIP}{{kernel=NAME}}`, or `{OWNERSHIP}` to have them found"
+        );
+        ensure!(
+            entry.is_none() || !kernels.is_empty(),
+            "with --entry, the pipeline must name its kernels\nhelp: write `{OWNERSHIP}{{kernel=NAME}}`"
         );
         ensure!(
             flagged.is_empty() || flagged == kernels,
@@ -146,6 +150,11 @@ impl Flags {
 }
 
 impl Target {
+    /// Whether Ownership will rank the program's scopes.
+    pub(crate) fn finds_kernels(&self) -> bool {
+        self.kernels.is_empty() && self.replay.is_none()
+    }
+
     pub(crate) fn find_kernels(&self, program: &Program) -> Result<Vec<Kernel>> {
         let mut kernels: Vec<Kernel> = Vec::new();
         for name in &self.kernels {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use weftc_core::{Program, Result};
-use weftc_passes::{Context, Outcome};
+use weftc_passes::{Candidate, Context, Outcome};
 use weftc_search::{Budget, Evaluator, Progress, Ranking};
 
 use super::Build;
@@ -14,21 +14,35 @@ pub(crate) struct Compilation<'target> {
     pub pipeline: String,
     pub ranking: Ranking,
     pub selected: Build<'target>,
+    /// How the kernels were found, if they were not named.
+    pub basis: Option<String>,
 }
 
 impl<'target> Compilation<'target> {
-    pub(crate) fn of(source: Program, target: &'target Target, kernels: &[Kernel]) -> Result<Self> {
+    /// `kernels_of` gives the kernels of the selected candidate.
+    pub(crate) fn of(
+        source: Program,
+        target: &'target Target,
+        context: Context,
+        kernels_of: impl FnOnce(&Candidate) -> Result<Vec<Kernel>>,
+    ) -> Result<Self> {
         let bar = progress_bar(target.quiet);
-        let ranking = rank(source, target, bar.clone());
+        let ranking = rank(source, target, context, bar.clone());
         bar.finish_and_clear();
         let ranking = ranking?;
+        let kernels = &kernels_of(&ranking.evaluated[0].candidate)?;
         let selected = Build::of(&target.fabric, &ranking.evaluated[0], kernels)?;
         let selected = selected.expect("only a mapped candidate is selected");
-        Ok(Self { pipeline: target.pipeline.to_string(), ranking, selected })
+        Ok(Self { pipeline: target.pipeline.to_string(), ranking, selected, basis: None })
     }
 }
 
-fn rank(source: Program, target: &Target, bar: ProgressBar) -> Result<Ranking> {
+fn rank(
+    source: Program,
+    target: &Target,
+    mut context: Context,
+    bar: ProgressBar,
+) -> Result<Ranking> {
     let show = move |progress: Progress| {
         bar.set_message(progress.stage);
         bar.set_length(progress.total as u64);
@@ -36,7 +50,10 @@ fn rank(source: Program, target: &Target, bar: ProgressBar) -> Result<Ranking> {
     };
     let evaluator =
         Arc::new(Evaluator::new(target.fabric.clone(), target.jobs).with_progress(show));
-    let context = Context::new().with_shared(target.fabric.clone()).with_shared(evaluator.clone());
+    if let Some(shape) = target.shape {
+        context = context.with(shape);
+    }
+    let context = context.with_shared(target.fabric.clone()).with_shared(evaluator.clone());
     let outcome = match &target.replay {
         None => target.pipeline.run(source, &context)?,
         Some(recorded) => {

@@ -11,6 +11,7 @@ use weftc_core::Severity;
 
 use self::survey::{Explored, Survey};
 use crate::{
+    choices,
     compile::{Build, Compilation, artifacts},
     frontend::Inputs,
     job::Job,
@@ -44,6 +45,9 @@ impl Args {
         let entry = self.caller.entry.as_ref();
         let targets = self.target.resolve_each(entry.map(String::as_str))?;
         let mut job = Job::read(&self.inputs, &targets[0], entry)?;
+        if !self.no_run {
+            job.profile(&self.inputs, &targets[0], &self.caller.arguments)?;
+        }
 
         let mut explored = Vec::new();
         let mut refusals = Vec::new();
@@ -58,6 +62,9 @@ impl Args {
             let (_, last) = refusals.pop().expect("there is always a Fabric");
             refusals.into_iter().for_each(|(_, cause)| render::report(&cause.into()));
             return Err(last.into());
+        }
+        if !self.target.quiet {
+            choices::discovery(&explored[0].compiled).iter().for_each(|line| report::say(line));
         }
         let totals = match self.no_run {
             true => None,

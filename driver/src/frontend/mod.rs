@@ -5,7 +5,7 @@ mod outline;
 mod shield;
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -93,6 +93,11 @@ impl Text {
 }
 
 impl Inputs {
+    /// The program's `argv[0]`.
+    pub(crate) fn program_name(&self) -> &OsStr {
+        self.files[0].file_stem().unwrap_or_default()
+    }
+
     /// Translates and links the files. The kernels and the entry stay whole.
     ///
     /// One `.ll` or `.mlir` file is taken as it is, and needs no clang.

@@ -7,6 +7,9 @@
 //!   changes host code that shares a helper.
 //! - There, a math function is opaque and pure: it sets no `errno`, and is not folded or rewritten.
 //! - Everywhere, `fmuladd` is opaque, for LLVM would fold it as fused.
+//!
+//! With no kernel named, any code may become one, and any may stay on the host. So math functions
+//! are opaque everywhere but keep their effects, and loops stay with their `restrict` parameters.
 
 use weftc_core::{Map, Set};
 
@@ -47,6 +50,9 @@ pub(super) fn apply(module: &Outline, kernels: &[&str]) -> String {
             let (prefix, suffix) =
                 (&relink(function, "weak"), &inlining(module, function, "noinline"));
             text += &Function { prefix, suffix, body, ..*function }.print(symbol);
+        } else if kernels.is_empty() && has_restricted_loop(module, function) {
+            let suffix = &inlining(module, function, "noinline");
+            text += &Function { suffix, ..*function }.print(symbol);
         } else {
             text += &function.print(symbol);
         }
@@ -67,9 +73,26 @@ pub(super) fn apply(module: &Outline, kernels: &[&str]) -> String {
     for line in declarations.chain(module.declarations.values().chain(&module.epilogue).copied()) {
         text.extend([line, "\n"]);
     }
-    rename(&text, b'@', |symbol| {
-        symbol.name.starts_with("llvm.fmuladd.").then(|| format!("{OPAQUE}{}", symbol.name))
+    rename(&text, b'@', |Reference { name, .. }| {
+        let may_be_in_kernel = || kernels.is_empty() && module.declarations.contains_key(name);
+        let is_opaque =
+            name.starts_with("llvm.fmuladd.") || (may_be_in_kernel() && is_inexact(name));
+        is_opaque.then(|| format!("{OPAQUE}{name}"))
     })
+}
+
+/// Whether inlining a function would take from its loops the promise of a `restrict` parameter.
+fn has_restricted_loop(module: &Outline, function: &Function) -> bool {
+    let is_restrict = |it: &str| it.contains(" noalias ") && !it.contains(" sret(");
+    let attributes = words(function.suffix).filter_map(|word| module.attribute_groups.get(word));
+    function.parameters.split(", ").any(is_restrict)
+        && function.body.contains("!llvm.loop")
+        && !attributes.flat_map(|group| words(group)).any(|word| word == "alwaysinline")
+}
+
+fn is_inexact(name: &str) -> bool {
+    let stem = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
+    MATH.split(' ').any(|known| stem == known || stem.strip_suffix(['f', 'l']) == Some(known))
 }
 
 /// Removes the disguises from `optimized`, which came from `apply(original, kernels)`.
@@ -125,13 +148,11 @@ fn copy_name(symbol: &str) -> String {
 
 /// What a kernel calls instead of the math function `name`, and its declaration.
 fn pure_math(name: &str, declaration: &str) -> Option<(String, String)> {
-    let stem = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
-    let is_math = |known| stem == known || stem.strip_suffix(['f', 'l']) == Some(known);
     let symbol = match name {
         // A square root is correctly rounded, so the optimizer has no choice to make.
         "sqrt" => "llvm.sqrt.f64".to_owned(),
         "sqrtf" => "llvm.sqrt.f32".to_owned(),
-        _ if MATH.split(' ').any(is_math) => format!("{OPAQUE}{name}"),
+        _ if is_inexact(name) => format!("{OPAQUE}{name}"),
         _ => return None,
     };
     let (before, after) = declaration.split_once(&format!("@{name}"))?;

@@ -2,6 +2,7 @@
 
 mod link;
 mod process;
+mod profile;
 mod stub;
 
 use std::{
@@ -16,6 +17,7 @@ use weftc_execution_shape::Shape;
 
 use link::{HostMemory, Link};
 use process::Executable;
+pub(crate) use profile::{Profiled, profile};
 use stub::Frame;
 
 use crate::{function::Function, run::Call, target::Kernel};
@@ -37,16 +39,16 @@ impl HostProgram {
         shape: Shape,
         libraries: &[OsString],
     ) -> Result<Self> {
-        let main = program.symbols().into_iter().find(|(symbol, _)| &**symbol == "main");
         ensure!(
-            main.is_some_and(|(_, op)| Function::defined_by(&program.ir, op).is_some()),
+            has_main(&program),
             "the input has no `main` that can run natively\n\
              help: call one function with `--entry NAME --arg ...`"
         );
         let frames = stub::replace_kernels(&mut program, kernels)?;
         stub::give_main_a_status(&mut program);
         stub::resolve_multiply_adds(&mut program, shape);
-        Ok(Self { executable: Executable::build(&program, libraries)?, frames })
+        let (runtime, flags) = (include_str!("runtime.c"), ["-Wl,--wrap=main".to_owned()]);
+        Ok(Self { executable: Executable::build(&program, runtime, &flags, libraries)?, frames })
     }
 
     /// Runs the program to its end. If a launch fails, the program is stopped.
@@ -57,7 +59,8 @@ impl HostProgram {
         stdout: Stdio,
         launch: &mut Launcher,
     ) -> Result<ExitStatus> {
-        let (process, mut link) = self.executable.start(name, arguments, stdout)?;
+        let (process, mut link) =
+            self.executable.start(name, arguments, [Stdio::inherit(), stdout, Stdio::inherit()])?;
         match serve(&mut link, &self.frames, launch) {
             // The program has ended, if perhaps in another thread than one that was launching.
             Err(error) if error.downcast_ref::<io::Error>().is_some_and(link::is_hang_up) => {
@@ -66,6 +69,11 @@ impl HostProgram {
             Err(error) => Err(error),
         }
     }
+}
+
+fn has_main(program: &Program) -> bool {
+    let main = program.symbols().into_iter().find(|(symbol, _)| &**symbol == "main");
+    main.is_some_and(|(_, op)| Function::defined_by(&program.ir, op).is_some())
 }
 
 /// Serves launches until one fails or the link closes.

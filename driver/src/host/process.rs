@@ -26,11 +26,17 @@ pub(super) struct Executable(TempDir);
 pub(super) struct Process(Child);
 
 impl Executable {
-    pub(super) fn build(program: &Program, libraries: &[OsString]) -> Result<Self> {
+    /// Links the program with `runtime`, which is C.
+    pub(super) fn build(
+        program: &Program,
+        runtime: &str,
+        flags: &[String],
+        libraries: &[OsString],
+    ) -> Result<Self> {
         let folder = output::temporary_folder()?;
         let path = |name| folder.path().join(name);
         fs::write(path("host.ll"), weftc_ll::write(program)?)?;
-        fs::write(path("runtime.c"), include_str!("runtime.c"))?;
+        fs::write(path("runtime.c"), runtime)?;
 
         let mut command = clang::command()?;
         let is_cxx =
@@ -38,7 +44,7 @@ impl Executable {
         if program.symbols().keys().any(|symbol| is_cxx(symbol)) {
             command.arg("--driver-mode=g++");
         }
-        command.args(["-O1", "-ffp-contract=off", "-pthread", "-Wl,--wrap=main"]);
+        command.args(["-O1", "-ffp-contract=off", "-pthread"]).args(flags);
         command.arg(format!("-DWEFT_SOCKET={SOCKET}")).arg(format!("-DWEFT_PAGE={PAGE}"));
         command.arg(format!("-DWEFT_FAILURE={RUN_FAILED}"));
         command.arg(path("host.ll")).args(["-x", "c"]).arg(path("runtime.c"));
@@ -49,16 +55,16 @@ impl Executable {
         Ok(Self(folder))
     }
 
-    /// Starts the program on Weft's own stdin and stderr, and removes its files.
+    /// Starts the program, and removes its files.
     pub(super) fn start(
         self,
         name: &OsStr,
         arguments: &[OsString],
-        stdout: Stdio,
+        [stdin, stdout, stderr]: [Stdio; 3],
     ) -> Result<(Process, Link)> {
         let (own_end, its_end) = UnixStream::pair()?;
         let mut command = Command::new(self.0.path().join("host"));
-        command.arg0(name).args(arguments).stdout(stdout);
+        command.arg0(name).args(arguments).stdin(stdin).stdout(stdout).stderr(stderr);
         hand_over(&mut command, its_end.as_raw_fd());
         let child = command.spawn().context("cannot start the host program")?;
         Ok((Process(child), Link(own_end)))

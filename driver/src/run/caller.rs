@@ -74,20 +74,22 @@ impl Caller {
         target: &Target,
         job: &mut Job,
     ) -> Result<Self> {
-        let Job { text, source, kernels, seconds } = job;
+        let Job { source, kernels, .. } = &*job;
         if let Some(name) = &flags.entry {
             let symbol = target::find_function(source, name)?;
             let entry = Box::new(Entry::new(source, name, symbol, &flags.values)?);
             return Ok(Self { functions: vec![symbol], kind: Kind::Entry(entry) });
         }
         let shape = target.shape.unwrap_or(Shape::Split);
-        let build = || HostProgram::build(text.read()?, kernels, shape, &inputs.libraries);
+        let functions = kernels.iter().map(|kernel| kernel.symbol).collect();
+        let (program, kernels) = (job.copy_source()?, &job.kernels);
+        let build = || HostProgram::build(program, kernels, shape, &inputs.libraries);
         let kind = Kind::Host {
-            program: timed(&mut seconds.frontend, build)?,
-            name: inputs.files[0].file_stem().unwrap_or_default().to_owned(),
+            program: timed(&mut job.seconds.frontend, build)?,
+            name: inputs.program_name().to_owned(),
             arguments: flags.arguments.clone(),
         };
-        Ok(Self { functions: kernels.iter().map(|kernel| kernel.symbol).collect(), kind })
+        Ok(Self { functions, kind })
     }
 
     pub(crate) fn run(self, callee: &mut Callee, output: Output) -> Result<ExitStatus> {

@@ -63,6 +63,7 @@ impl Args {
         let entry = self.caller.entry.as_ref();
         let target = self.target.resolve(entry.map(String::as_str))?;
         let mut job = Job::read(&self.inputs, &target, entry)?;
+        job.profile(&self.inputs, &target, &self.caller.arguments)?;
         let (compiled, refusal) = match job.compile(&target) {
             Ok(compiled) => (Some(compiled), None),
             // The source level does not depend on what the Fabric can hold.

@@ -109,14 +109,33 @@ impl<'run> Offspring<'run> {
                 let child = draft.finalize(Some(Edge { parent: parent.identity(), decision }))?;
                 Ok((child.identity() != parent.identity()).then_some(child))
             }
-            Err(error) => {
-                let mut dropped = Dropped::new(parent, DropReason::Illegal, vec![error])?;
-                dropped.identity = None;
-                dropped.decisions.push(decision);
-                self.dropped.push(dropped);
-                Ok(None)
-            }
+            Err(error) => self.file(parent, decision, DropReason::Illegal, error).map(|()| None),
         }
+    }
+
+    /// Records why a choice is not made, without making its child.
+    pub fn decline(
+        &mut self,
+        parent: &Candidate,
+        choice: impl Choice,
+        reason: DropReason,
+        cause: Diagnostic,
+    ) -> Result<()> {
+        self.file(parent, Decision::new(self.generator, choice), reason, cause)
+    }
+
+    fn file(
+        &mut self,
+        parent: &Candidate,
+        decision: Decision,
+        reason: DropReason,
+        cause: Diagnostic,
+    ) -> Result<()> {
+        let mut dropped = Dropped::new(parent, reason, vec![cause])?;
+        dropped.identity = None;
+        dropped.decisions.push(decision);
+        self.dropped.push(dropped);
+        Ok(())
     }
 
     /// Publishes a candidate. It merges into an equal one that came earlier.

@@ -1,12 +1,15 @@
 //! The Ownership generator: chooses what runs on the Fabric, and wraps it in a Spatial region.
 //!
-//! This file chooses scopes. [`scope`] wraps any run of ops, and [`prepare`] rewrites what is
-//! inside until the lowering accepts it, or says why it cannot.
+//! This file takes the kernels that the user names, and [`discover`] finds them if there are none.
+//! [`scope`] wraps any run of ops, and [`prepare`] rewrites what is inside until the lowering
+//! accepts it, or says why it cannot.
 
+mod discover;
 mod lookup;
 mod prepare;
 mod scope;
 
+pub use discover::{Discovered, Instrumented, Profile, Settled};
 pub use prepare::library_op;
 
 use std::fmt;
@@ -26,9 +29,8 @@ inventory::submit!(
         const {
             &[OptionDef::text(
                 "kernel",
-                "A function to put on the Fabric whole, by its source name",
+                "A function to put on the Fabric whole, by its source name; with none, kernels are found",
             )
-            .required()
             .repeated()]
         }
     )
@@ -54,7 +56,10 @@ impl Choice for WholeFunction {
 }
 
 impl Generator for Ownership {
-    fn generate(&self, parent: &Candidate, _: &Context, out: &mut Offspring) -> Result<()> {
+    fn generate(&self, parent: &Candidate, context: &Context, out: &mut Offspring) -> Result<()> {
+        if self.kernels.is_empty() {
+            return discover::generate(parent, context, out);
+        }
         let mut candidate = parent.clone();
         for &kernel in &self.kernels {
             let may_be_it = |item: &Item| {

@@ -88,6 +88,11 @@ pub fn source_name(symbol: &str) -> String {
     SourceName::of(symbol).signature
 }
 
+/// The name of a symbol with its scopes, and without parameters.
+pub(crate) fn source_path(symbol: &str) -> String {
+    SourceName::of(symbol).path
+}
+
 struct SourceName {
     /// With its scopes, joined by `::`.
     path: String,

@@ -32,15 +32,20 @@ pub(crate) fn is_inside(ir: &Ir, op: Op, region: SpatialRegion) -> bool {
     op.ancestors(ir).any(|outer| outer == *region)
 }
 
+/// The values from outside that are used inside `op`.
+pub(crate) fn captured(ir: &Ir, op: Op) -> Set<Value> {
+    let ops = op.descendants(ir);
+    let regions = ops.iter().chain([&op]).flat_map(|op| op.regions(ir));
+    let blocks: Set<_> = regions.flat_map(|inner| inner.blocks(ir)).collect();
+    let is_outside = |value: &Value| value.block(ir).is_none_or(|home| !blocks.contains(&home));
+    ops.iter().flat_map(|op| op.operands(ir)).filter(is_outside).collect()
+}
+
 /// Makes each value from outside an input, parameters first. Constants are copied in.
 pub(crate) fn isolate(ir: &mut Ir, region: SpatialRegion) {
     let block = region.body_block(ir);
     let ops = region.descendants(ir);
-    let nested = ops.iter().flat_map(|op| op.regions(ir)).flat_map(|inner| inner.blocks(ir));
-    let blocks: Set<_> = nested.chain([block]).collect();
-    let is_outside = |value: &Value| value.block(ir).is_none_or(|home| !blocks.contains(&home));
-    let mut captured: Set<Value> =
-        ops.iter().flat_map(|op| op.operands(ir)).filter(is_outside).collect();
+    let mut captured = captured(ir, *region);
     captured.sort_by_cached_key(|value| match value.definition(ir) {
         Definition::Argument(_, index) => index,
         Definition::Result(..) => usize::MAX,

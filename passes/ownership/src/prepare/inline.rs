@@ -16,14 +16,14 @@ const MAX_GROWTH: usize = 20_000;
 /// The deepest chain of calls, and the deepest nest that a call may be inlined into.
 const MAX_DEPTH: usize = 64;
 
-pub(super) struct Call {
+pub(crate) struct Call {
     /// `None` for a call through a pointer.
-    pub(super) callee: Option<Name>,
-    pub(super) arguments: Values,
+    pub(crate) callee: Option<Name>,
+    pub(crate) arguments: Values,
 }
 
 impl Call {
-    pub(super) fn of(ir: &Ir, op: Op) -> Option<Self> {
+    pub(crate) fn of(ir: &Ir, op: Op) -> Option<Self> {
         if let Some(call) = op.cast::<llvm::Call>(ir) {
             let callee = match call.site().callee(ir) {
                 Callee::Direct(name) => Some(name),
@@ -39,7 +39,7 @@ impl Call {
     }
 
     /// The callee, if the program has its body. An alias stands for its target.
-    pub(super) fn definition(&self, ir: &Ir, around: &Surroundings) -> Option<Op> {
+    pub(crate) fn definition(&self, ir: &Ir, around: &Surroundings) -> Option<Op> {
         let mut symbol = *around.symbols.get(&self.callee?)?;
         if let Some(alias) = symbol.cast::<llvm::Alias>(ir) {
             let target = alias.aliasee(ir).defined_by::<llvm::AddressOf>(ir)?;
@@ -59,6 +59,10 @@ pub(super) fn fits(ir: &Ir, op: Op, call: &Call, callee: Op) -> bool {
     !signature.is_variadic
         && signature.parameters().eq(call.arguments.iter().map(|value| value.ty(ir)))
         && op.results(ir).iter().all(|value| Some(value.ty(ir)) == signature.result)
+}
+
+pub(crate) fn takes_floats(ir: &Ir, op: Op) -> bool {
+    op.operands(ir).iter().any(|value| value.ty(ir).element_or_self().float_kind().is_some())
 }
 
 pub(super) fn inline_calls(
@@ -148,11 +152,7 @@ impl Inliner<'_> {
         self.growth += ops.len();
         let has_policy =
             |op: &Op| op.cast(ir).is_some_and(|op| llvm::states_floating_policy(ir, op));
-        let has_floats = || {
-            ops.iter()
-                .flat_map(|op| op.operands(ir))
-                .any(|v| v.ty(ir).element_or_self().float_kind().is_some())
-        };
+        let has_floats = || ops.iter().any(|&op| takes_floats(ir, op));
         let (problem, help) = if self.growth > MAX_GROWTH {
             (
                 format!("inlining adds more than {MAX_GROWTH} ops"),

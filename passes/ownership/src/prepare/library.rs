@@ -89,7 +89,7 @@ pub fn library_op(name: &str, arguments: &[Type], result: Type) -> Option<&'stat
 }
 
 /// The op that a call would be, `nobuiltin` aside.
-pub(super) fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
+pub(crate) fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
     let call = Call::of(ir, op).filter(|call| call.definition(ir, around).is_none())?;
     let [result] = op.results(ir)[..] else { return None };
     let types: Vec<Type> = call.arguments.iter().map(|value| value.ty(ir)).collect();

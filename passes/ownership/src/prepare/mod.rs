@@ -10,7 +10,10 @@ mod refuse;
 mod storage;
 mod wide;
 
+pub(crate) use inline::{Call, takes_floats};
 pub use library::library_op;
+pub(crate) use library::modelled;
+pub(crate) use refuse::{cause_of_refusal, place};
 
 use weftc_core::{Block, Ir, Map, Name, Op, Result};
 use weftc_llvm::{self as llvm, DataLayout};

@@ -23,10 +23,9 @@ struct Refusal {
 
 pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
     let name = region.name(ir).as_str().unwrap_or_default();
-    let place = |op: Op| op.ancestors(ir).fold(op.loc(ir), |loc: Loc, outer| loc.or(outer.loc(ir)));
     let mut seen = Set::default();
     let mut refusals = (region.descendants(ir).into_iter())
-        .filter_map(|op| Some((place(op), refusal(ir, around, op)?)))
+        .filter_map(|op| Some((place(ir, op), refusal(ir, around, op)?)))
         .filter(|(_, refusal)| seen.insert(refusal.cause.clone()))
         .take(MAX_CAUSES);
     let Some((loc, Refusal { cause, help })) = refusals.next() else { return Ok(()) };
@@ -34,6 +33,16 @@ pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Re
     Err(refusals.fold(error.with_help(help), |error, (loc, refusal)| {
         error.with_note(loc, format!("it also {}", refusal.cause))
     }))
+}
+
+/// The line of an op, or else of the nearest op around it that has one.
+pub(crate) fn place(ir: &Ir, op: Op) -> Loc {
+    op.ancestors(ir).fold(op.loc(ir), |loc: Loc, outer| loc.or(outer.loc(ir)))
+}
+
+/// Completes "the kernel ...", for an op that no kernel can hold.
+pub(crate) fn cause_of_refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<String> {
+    refusal(ir, around, op).map(|refusal| refusal.cause)
 }
 
 fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {

@@ -10,7 +10,7 @@ use crate::{
     backpressure::Buffers,
     banks::{Strides, Traffic},
     graph::{Graph, LAUNCH},
-    schedule::{Delays, LONGEST},
+    schedule::{Analysis, Delays, LONGEST},
 };
 
 /// Mean trip counts and intervals are fractions, in this many parts.
@@ -39,6 +39,15 @@ pub struct Loop {
     pub hint: TripHint,
 }
 
+/// The cycles of one launch.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Launch {
+    pub cycles: u64,
+    /// What its innermost loops would take if no two ran at once.
+    pub in_loops: u64,
+}
+
 impl<'a> Estimator<'a> {
     /// Knows recurrences, units and banks, but no placement. `kinds` has one for each task.
     pub fn unplaced(fabric: &'a Fabric, netlist: &'a Netlist, kinds: &[KindId]) -> Self {
@@ -63,15 +72,23 @@ impl<'a> Estimator<'a> {
         })
     }
 
-    /// The cycles of a launch under each case: the trips of each of [`Self::loops`], and the strides.
-    pub fn cycles(&self, cases: impl IntoIterator<Item = (Vec<u64>, Strides)>) -> Vec<u64> {
+    /// A launch under each case: the trips of each of [`Self::loops`], and the strides.
+    pub fn launches(&self, cases: impl IntoIterator<Item = (Vec<u64>, Strides)>) -> Vec<Launch> {
         let mut delays = self.delays();
-        let cycles = cases.into_iter().map(|(trips, strides)| {
+        let launches = cases.into_iter().map(|(trips, strides)| {
             let ticks = trips.iter().map(|&trips| trips.min(LONGEST as u64) as i64 * TICK);
             delays.trips = [TICK].into_iter().chain(ticks).collect();
-            (self.ticks(&delays, strides) / TICK) as u64
+            let analysis = self.analyze(&delays, strides);
+            let (mut iterations, mut in_loops) = (vec![1], 0);
+            for (index, level) in self.graph.levels.iter().enumerate().skip(1) {
+                iterations.push(u64::saturating_mul(iterations[level.parent], trips[index - 1]));
+                let interval = if level.height == 0 { analysis.intervals[index] as u64 } else { 0 };
+                in_loops +=
+                    iterations[index].saturating_mul(interval).min(LONGEST as u64) / TICK as u64;
+            }
+            Launch { cycles: (analysis.cycles / TICK) as u64, in_loops }
         });
-        cycles.collect()
+        launches.collect()
     }
 
     fn delays(&self) -> Delays<'_> {
@@ -85,17 +102,16 @@ impl<'a> Estimator<'a> {
         delays
     }
 
-    fn ticks(&self, delays: &Delays, strides: Strides) -> i64 {
+    fn analyze(&self, delays: &Delays, strides: Strides) -> Analysis {
         let traffic =
             self.traffic[strides as usize].get_or_init(|| Traffic::of(&self.graph, strides));
-        let analysis = delays.analyze_with(|level, analysis| {
+        delays.analyze_with(|level, analysis| {
             let interval = match &self.buffers {
                 Some(buffers) => buffers.interval(delays, level, analysis),
                 None => analysis.intervals[level],
             };
             traffic.interval(delays, level, interval)
-        });
-        analysis.cycles
+        })
     }
 }
 
@@ -119,5 +135,5 @@ pub fn estimate(
         let ticks = iterations[index].saturating_mul(TICK as u64) + entries / 2;
         delays.trips[index] = (ticks / entries.max(1)).min(LONGEST as u64) as i64;
     }
-    (estimator.ticks(&delays, Strides::Odd) as u64).saturating_mul(launches) / TICK as u64
+    (estimator.analyze(&delays, Strides::Odd).cycles as u64).saturating_mul(launches) / TICK as u64
 }

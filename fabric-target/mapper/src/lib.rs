@@ -19,7 +19,7 @@ use weftc_dataflow::Netlist;
 use weftc_fabric_model::{BUILT_INS, Fabric, Mapping, UnitId, assign_kinds};
 
 pub use banks::Strides;
-pub use estimate::{Estimator, Loop, estimate};
+pub use estimate::{Estimator, Launch, Loop, estimate};
 
 use crate::{
     distance::Distances,

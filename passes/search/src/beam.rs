@@ -1,116 +1,48 @@
-//! The `search` generator: a beam search over the decisions of other generators.
+//! The beam search of one kernel.
 
-use weftc_core::{Diagnostic, Loc, Name, Result, Set};
-use weftc_fabric_model::Fabric;
-use weftc_passes::{
-    Candidate, Context, Decision, Focus, Generator, Identity, Offspring, OptionDef, Outcome, Step,
-    StepDef, Turn,
-};
+use std::cmp::Reverse;
+
+use weftc_core::{Name, Result, Set};
+use weftc_passes::{Candidate, Context, Decision, Focus, Identity, Offspring, Outcome, Step, Turn};
 
 use crate::{
-    Budget, Evaluated, Evaluator,
+    Evaluated, Evaluator,
     budget::Limits,
     cost::{Cost, SourceLoops},
     rank::take_best,
 };
 
-pub(crate) const NAME: &str = "search";
-/// A child is taken to have this many times the actors of its parent.
+/// A child that has not been counted is taken to have this many times the actors of its parent.
 const GROWTH: usize = 2;
+/// If mapping spoils all the finalists, the next few get their chance.
+const FINALS: usize = 2;
 
-inventory::submit!(
-    StepDef::generator(
-        NAME,
-        "Chains memory and schedule decisions, and keeps the best few candidates",
-        |options| Box::new(Search(options.parsed("budget").unwrap_or_default()))
-    )
-    .options(
-        const {
-            &[OptionDef::one_of(
-                "budget",
-                "How much work to do; fast by default",
-                &["fast", "full"],
-            )]
-        }
-    )
-);
-
-struct Search(Budget);
-
-impl Generator for Search {
-    fn generate(&self, parent: &Candidate, context: &Context, out: &mut Offspring) -> Result<()> {
-        let mut searched: Vec<_> =
-            StepDef::all().into_iter().filter(|it| it.turn.is_some()).collect();
-        searched.sort_by_key(|def| def.turn);
-        let steps: Vec<_> =
-            searched.iter().map(|def| Step::parse(def.name, "")).collect::<Result<_>>()?;
-        if let Some(lineage) = out.replayed() {
-            return replay(parent, lineage, &steps, context, out);
-        }
-
-        let own_evaluator;
-        let evaluator = match (context.get::<Evaluator>(), context.get::<Fabric>()) {
-            (Some(evaluator), _) => evaluator,
-            (None, Some(fabric)) => {
-                own_evaluator = Evaluator::on_all_cores(fabric);
-                &own_evaluator
-            }
-            (None, None) => {
-                let error = Diagnostic::error(Loc::Unknown, "`search` needs a Fabric");
-                return Err(error.with_help("name one with `--fabric`"));
-            }
-        };
-        // The gate says why a parent is refused.
-        let Ok(admitted) = evaluator.admit(parent, None)? else {
-            out.emit(parent.clone());
-            return Ok(());
-        };
-        let loops = evaluator.source_loops(&admitted);
-        let mut best = evaluator.bound(admitted, &loops);
-        out.emit(best.candidate.clone());
-        for kernel in best.cost.clone().kernels() {
-            let beam = Beam {
-                evaluator,
-                context: context.clone().with(Focus(kernel)),
-                loops: &loops,
-                limits: self.0.limits(),
-                kernel,
-                unsearched: best.cost.of_kernel(kernel),
-                seen: [best.candidate.identity()].into_iter().collect(),
-                expanded: Set::default(),
-                idle: Set::default(),
-                found: vec![best],
-            };
-            best = beam.search(&steps, out)?;
-        }
-        Ok(())
-    }
+pub(crate) struct Beam<'a> {
+    evaluator: &'a Evaluator,
+    context: Context,
+    loops: &'a SourceLoops,
+    /// What is left to spend.
+    limits: Limits,
+    kernel: Name,
+    seen: Set<Identity>,
+    /// Each node that a generator has been run on.
+    expanded: Set<(usize, &'static str)>,
+    /// The kinds of decision that were refused or gained nothing, each with the epoch of that trial.
+    barren: Set<(usize, String)>,
+    /// All that have a bound: the one that it starts from, and then each after its parent.
+    nodes: Vec<Node>,
 }
 
-/// Follows the decisions of `lineage` that come after `parent`, as far as they are those of `steps`.
-fn replay(
-    parent: &Candidate,
-    lineage: &[Decision],
-    steps: &[Step],
-    context: &Context,
-    out: &mut Offspring,
-) -> Result<()> {
-    let mut current = parent.clone();
-    out.emit(current.clone());
-    if !parent.decisions().eq(lineage.iter().take(parent.lineage().len())) {
-        return Ok(());
-    }
-    for decision in &lineage[parent.lineage().len()..] {
-        let Some(step) = steps.iter().find(|it| it.def().name == decision.generator()) else {
-            break;
-        };
-        let mut outcome = step.children(&current, context, |own| own == decision)?;
-        out.report(outcome.dropped);
-        let Some(child) = outcome.candidates.pop() else { break };
-        current = child;
-        out.emit(current.clone());
-    }
-    Ok(())
+struct Node {
+    evaluated: Evaluated,
+    parent: usize,
+    /// The last node on its lineage that is more than a matter of degree, and may have opened a way.
+    epoch: usize,
+    /// Whether an enabling generator made it.
+    enables: bool,
+    /// Of this kernel alone.
+    cost: Cost,
+    outlook: Cost,
 }
 
 /// Which decisions of each family to try. One with no family is a first.
@@ -119,68 +51,62 @@ enum Members {
     RestOf(Vec<String>),
 }
 
-/// The search of one kernel.
-struct Beam<'a> {
-    evaluator: &'a Evaluator,
-    context: Context,
-    loops: &'a SourceLoops,
-    /// What is left to spend.
-    limits: Limits,
-    kernel: Name,
-    unsearched: Cost,
-    seen: Set<Identity>,
-    /// Each candidate that a generator has been run on.
-    expanded: Set<(Identity, &'static str)>,
-    /// Those that are no better than their parents.
-    idle: Set<Identity>,
-    /// All that have a bound: the one that it started from, and then each after its parent.
-    found: Vec<Evaluated>,
-}
+impl<'a> Beam<'a> {
+    pub(crate) fn new(
+        evaluator: &'a Evaluator,
+        context: &Context,
+        loops: &'a SourceLoops,
+        limits: Limits,
+        kernel: Name,
+        start: Evaluated,
+    ) -> Self {
+        let (context, seen) = (context.clone().with(Focus(kernel)), [start.candidate.identity()]);
+        let (seen, (expanded, barren, nodes)) = (seen.into_iter().collect(), Default::default());
+        let mut beam =
+            Self { evaluator, context, loops, limits, kernel, seen, expanded, barren, nodes };
+        beam.add(evaluator.bound(start, loops), 0, false);
+        beam
+    }
 
-impl Beam<'_> {
     /// Emits the finalists and drops the rest. Gives the best, which may be where it started.
-    fn search(mut self, steps: &[Step], out: &mut Offspring) -> Result<Evaluated> {
-        let mut leaders = vec![0];
+    pub(crate) fn search(mut self, steps: &[Step], out: &mut Offspring) -> Result<Evaluated> {
         for step in (0..self.limits.laps).flat_map(|_| steps) {
             for _ in 0..self.limits.rounds {
-                let is_new = |index: &usize| {
-                    self.expanded.insert((self.found[*index].candidate.identity(), step.def().name))
-                };
-                let parents: Vec<_> = leaders.iter().copied().filter(is_new).collect();
+                let mut parents = self.leaders();
+                parents.retain(|&node| self.expanded.insert((node, step.def().name)));
                 if parents.is_empty() {
                     break;
                 }
                 self.expand(&parents, step, out)?;
-                leaders = self.leaders();
             }
         }
         self.finish(out)
     }
 
-    fn cost(&self, own: &Evaluated) -> Cost {
-        own.cost.of_kernel(self.kernel)
+    fn add(&mut self, evaluated: Evaluated, parent: usize, enables: bool) -> usize {
+        let (index, cost) = (self.nodes.len(), evaluated.cost.of_kernel(self.kernel));
+        let is_degree = index > 0 && last_family(&evaluated.candidate).is_some();
+        let epoch = if is_degree { self.nodes[parent].epoch } else { index };
+        let outlook = cost.clone().outlook();
+        self.nodes.push(Node { evaluated, parent, epoch, enables, cost, outlook });
+        index
     }
 
-    /// The candidates to go on from. An enabling decision is as good as none, so the later candidate
-    /// wins a tie if that is what it adds.
+    /// The nodes to go on from.
     fn leaders(&self) -> Vec<usize> {
-        // A matter of degree that gains nothing is waste. Any other decision may open a way.
+        let nodes = &self.nodes;
         let is_live = |&index: &usize| {
-            let own = &self.found[index].candidate;
-            !self.idle.contains(&own.identity())
-                || own.decisions().last().is_some_and(|last| last.family().is_none())
+            let node = &nodes[index];
+            node.epoch == index || node.outlook.score() < nodes[node.parent].outlook.score()
         };
-        let (enabled, others): (Vec<_>, Vec<_>) = (0..self.found.len())
-            .filter(is_live)
-            .partition(|&index| ends_enabling(&self.found[index].candidate));
-        let depth = |&index: &usize| std::cmp::Reverse(self.found[index].candidate.lineage().len());
-        let mut pool = enabled;
-        pool.sort_by_key(depth);
-        pool.extend(others);
+        let mut pool: Vec<_> = (0..nodes.len()).filter(is_live).collect();
+        // An enabling decision wins a tie with its parent, and any other loses it.
+        pool.sort_by_key(|&index| {
+            let node = &nodes[index];
+            Reverse(if node.enables { node.evaluated.candidate.lineage().len() } else { 0 })
+        });
         take_best(&mut pool, self.limits.width, |&index| {
-            let cost = self.cost(&self.found[index]);
-            let is_slower = cost.loss(&self.unsearched).is_some();
-            (cost, is_slower)
+            (nodes[index].outlook.clone(), nodes[index].cost.ever_loses_to(&nodes[0].cost))
         })
     }
 
@@ -188,135 +114,145 @@ impl Beam<'_> {
     fn expand(&mut self, parents: &[usize], step: &Step, out: &mut Offspring) -> Result<()> {
         let firsts: Vec<_> = parents.iter().map(|&parent| (parent, Members::First)).collect();
         let mut probes = self.breed(&firsts, step, out)?;
-        probes.sort_by_cached_key(|&(_, child)| self.cost(&self.found[child]).score());
-        let rest = parents.iter().filter_map(|&parent| {
-            let plain = self.cost(&self.found[parent]);
-            let own = probes.iter().filter(|probe| probe.0 == parent).map(|it| &self.found[it.1]);
-            let gainers = own.filter(|child| self.cost(child).ever_gains_on(&plain));
-            let families = gainers.filter_map(|it| it.candidate.decisions().last()?.family());
-            let families: Vec<_> = families.take(self.limits.families).collect();
-            (!families.is_empty()).then_some((parent, Members::RestOf(families)))
-        });
-        self.breed(&rest.collect::<Vec<_>>(), step, out).map(drop)
+        probes.sort_by_cached_key(|&child| self.nodes[child].outlook.score());
+        let mut rest = Vec::new();
+        for &parent in parents {
+            let (plain, mut families) = (&self.nodes[parent], Vec::new());
+            for probe in probes.iter().map(|&it| &self.nodes[it]).filter(|it| it.parent == parent) {
+                let Some(family) = last_family(&probe.evaluated.candidate) else { continue };
+                if probe.outlook.ever_gains_on(&plain.outlook) {
+                    families.push(family);
+                } else {
+                    self.barren.insert((plain.epoch, family));
+                }
+            }
+            families.truncate(self.limits.families);
+            rest.extend((!families.is_empty()).then_some((parent, Members::RestOf(families))));
+        }
+        self.breed(&rest, step, out).map(drop)
     }
 
-    /// Makes and bounds children, as far as the budget goes. Gives each parent and child, by index.
+    /// Makes and bounds children, as far as the budget goes. Gives their nodes.
     fn breed(
         &mut self,
         orders: &[(usize, Members)],
         step: &Step,
         out: &mut Offspring,
-    ) -> Result<Vec<(usize, usize)>> {
-        let (evaluator, context, loops) = (self.evaluator, &self.context, self.loops);
-        let found = &self.found;
-        let size = |own: &Evaluated| own.cost.of_kernel(self.kernel).tasks() as usize;
+    ) -> Result<Vec<usize>> {
+        let (evaluator, loops) = (self.evaluator, self.loops);
         let outcomes = evaluator.in_parallel("generating", orders, |(parent, members)| {
-            let (parent, share) = (&found[*parent], self.limits.actors / orders.len());
-            let (mut allowed, mut met) =
-                (0..share / (GROWTH * size(parent)).max(1), Set::default());
-            if allowed.is_empty() {
-                return Ok(Outcome::new(Vec::new(), Vec::new()));
-            }
-            step.children(&parent.candidate, context, |decision| {
-                let family = decision.family();
-                let is_first = family.clone().is_none_or(|family| met.insert(family));
-                let is_wanted = match members {
-                    Members::First => is_first,
-                    Members::RestOf(chosen) => {
-                        !is_first && family.is_some_and(|it| chosen.contains(&it))
-                    }
-                };
-                is_wanted && allowed.next().is_some()
-            })
+            self.children(&self.nodes[*parent], members, step, self.limits.actors / orders.len())
         });
         let mut children = Vec::new();
         for (&(parent, _), outcome) in orders.iter().zip(outcomes) {
-            let outcome = outcome?;
-            out.report(outcome.dropped);
-            let new = outcome.candidates.into_iter().filter(|it| self.seen.insert(it.identity()));
+            let Outcome { candidates, dropped, .. } = outcome?;
+            let refused = dropped.iter().filter_map(|it| it.decisions.last());
+            self.barren.extend(refused.map(|it| (self.nodes[parent].epoch, kind_of(it))));
+            out.report(dropped);
+            let new = candidates.into_iter().filter(|it| self.seen.insert(it.identity()));
             children.extend(new.map(|child| (parent, child)));
         }
         let verdicts = evaluator.in_parallel("bounding", &children, |(parent, child)| {
-            let verdict = evaluator.admit(child, Some(&found[*parent]));
+            let verdict = evaluator.admit(child, Some(&self.nodes[*parent].evaluated));
             verdict.map(|verdict| verdict.map(|admitted| evaluator.bound(admitted, loops)))
         });
-        let mut born = Vec::new();
+        let (mut born, enables) = (Vec::new(), step.def().turn == Some(Turn::Enabling));
         for (&(parent, _), verdict) in children.iter().zip(verdicts) {
-            let verdict = verdict?;
-            let spent = verdict.as_ref().map_or(GROWTH * size(&self.found[parent]), size);
-            self.limits.actors = self.limits.actors.saturating_sub(spent);
-            match verdict {
+            let spent = match verdict? {
                 Ok(child) => {
-                    if self.cost(&child).score() >= self.cost(&self.found[parent]).score() {
-                        self.idle.insert(child.candidate.identity());
-                    }
-                    born.push((parent, self.found.len()));
-                    self.found.push(child);
+                    born.push(self.add(child, parent, enables));
+                    self.nodes[self.nodes.len() - 1].size()
                 }
-                Err(why) => out.report([why]),
-            }
+                Err(why) => {
+                    out.report([why]);
+                    GROWTH * self.nodes[parent].size()
+                }
+            };
+            self.limits.actors = self.limits.actors.saturating_sub(spent);
         }
         Ok(born)
     }
 
-    /// Maps the best few.
-    fn finish(mut self, out: &mut Offspring) -> Result<Evaluated> {
-        let start = self.found.remove(0);
-        let objection = |own: &Evaluated, plain: &Cost| self.cost(own).objection(plain, |_| true);
-        let (mut hopeful, hopeless): (Vec<_>, Vec<_>) =
-            self.found.iter().cloned().partition(|own| {
-                !self.idle.contains(&own.candidate.identity())
-                    && objection(own, &self.unsearched).is_none()
-            });
-        hopeful.sort_by_key(|own| own.candidate.lineage().len());
+    /// As many of `members` as may have `actors` between them.
+    fn children(
+        &self,
+        parent: &Node,
+        members: &Members,
+        step: &Step,
+        actors: usize,
+    ) -> Result<Outcome> {
+        let growth = if matches!(members, Members::First) { 1 } else { GROWTH };
+        let (mut allowed, mut met) = (0..actors / (growth * parent.size()), Set::default());
+        if allowed.is_empty() {
+            return Ok(Outcome::new(Vec::new(), Vec::new()));
+        }
+        step.children(&parent.evaluated.candidate, &self.context, |decision| {
+            let trial = (parent.epoch, kind_of(decision));
+            let is_first = met.insert(trial.1.clone()) || decision.family().is_none();
+            let is_wanted = match members {
+                Members::First => is_first && !self.barren.contains(&trial),
+                Members::RestOf(families) => !is_first && families.contains(&trial.1),
+            };
+            is_wanted && allowed.next().is_some()
+        })
+    }
 
-        let mapped_start =
-            self.evaluator.map(std::slice::from_ref(&start), self.loops, usize::MAX)?;
-        let mut best = mapped_start.into_iter().flatten().next().unwrap_or(start);
-        let plain = self.cost(&best);
-        let mut passed_over = Vec::new();
-        let unsearched = best.candidate.identity();
-        // If mapping spoils all the finalists, the next few get their chance.
-        for _ in 0..2 {
-            if best.candidate.identity() != unsearched {
-                break;
-            }
-            let view = |own: &Evaluated| (self.cost(own), false);
-            let finalists = take_best(&mut hopeful, self.limits.finalists, view);
-            let verdicts = self.evaluator.map(&finalists, self.loops, self.limits.placements)?;
+    /// Maps the best few.
+    fn finish(self, out: &mut Offspring) -> Result<Evaluated> {
+        let Self { evaluator, loops, limits, kernel, nodes, .. } = &self;
+        let objection = |cost: &Cost, plain: &Cost| cost.objection(plain, |_| true);
+        let (mut hopeful, hopeless): (Vec<_>, Vec<_>) = nodes[1..].iter().partition(|node| {
+            node.cost.score() < nodes[node.parent].cost.score()
+                && objection(&node.cost, &nodes[0].cost).is_none()
+        });
+        hopeful.sort_by_key(|node| node.evaluated.candidate.lineage().len());
+
+        let start = &nodes[0].evaluated;
+        let mapped_start = evaluator.map(std::slice::from_ref(start), loops, usize::MAX)?;
+        let mut best = mapped_start.into_iter().flatten().next().unwrap_or_else(|| start.clone());
+        let (plain, mut passed_over) = (best.cost.of_kernel(*kernel), Vec::new());
+        for _ in 0..FINALS {
+            let finalists =
+                take_best(&mut hopeful, limits.finalists, |it| (it.cost.clone(), false));
+            let finalists: Vec<_> = finalists.iter().map(|node| node.evaluated.clone()).collect();
+            let verdicts = evaluator.map(&finalists, loops, limits.placements)?;
             for (own, verdict) in finalists.into_iter().zip(verdicts) {
-                match verdict {
-                    Ok(own) => {
-                        out.emit(own.candidate.clone());
-                        if objection(&own, &plain).is_none()
-                            && self.cost(&own).score() < self.cost(&best).score()
-                        {
-                            best = own;
-                        }
-                    }
-                    Err(why) => {
-                        out.report([why]);
-                        passed_over.push(own);
-                    }
+                let Ok(own) = verdict.map_err(|why| out.report([why])) else {
+                    passed_over.push(own);
+                    continue;
+                };
+                out.emit(own.candidate.clone());
+                let [cost, least] = [&own, &best].map(|it| it.cost.of_kernel(*kernel));
+                if objection(&cost, &plain).is_none() && cost.score() < least.score() {
+                    best = own;
                 }
             }
+            if best.candidate.identity() != start.candidate.identity() {
+                break;
+            }
         }
 
-        for own in hopeful.into_iter().chain(hopeless) {
-            let why = objection(&own, &self.unsearched);
-            out.report([own.ranked_out(&self.cost(&own), &self.cost(&best), why)?]);
-            passed_over.push(own);
+        let least = best.cost.of_kernel(*kernel);
+        for Node { evaluated, cost, .. } in hopeful.into_iter().chain(hopeless) {
+            out.report([evaluated.ranked_out(cost, &least, objection(cost, &nodes[0].cost))?]);
+            passed_over.push(evaluated.clone());
         }
-        self.evaluator
-            .passed_over
-            .lock()
-            .expect("no thread panics with the lock")
-            .extend(passed_over);
+        evaluator.passed_over.lock().expect("no thread panics with the lock").extend(passed_over);
         Ok(best)
     }
 }
 
-fn ends_enabling(candidate: &Candidate) -> bool {
-    let last = candidate.decisions().last().and_then(|it| StepDef::lookup(it.generator()).ok());
-    last.is_some_and(|def| def.turn == Some(Turn::Enabling))
+impl Node {
+    fn size(&self) -> usize {
+        self.cost.tasks().max(1) as usize
+    }
+}
+
+fn last_family(candidate: &Candidate) -> Option<String> {
+    candidate.decisions().last()?.family()
+}
+
+/// Its family, or else the decision itself.
+fn kind_of(decision: &Decision) -> String {
+    decision.family().unwrap_or_else(|| decision.to_string())
 }

@@ -34,7 +34,8 @@ pub(crate) struct Limits {
 impl Budget {
     /// That of the pipeline's `search` step.
     pub fn of(pipeline: &Pipeline) -> Self {
-        let searches = pipeline.steps().iter().filter(|step| step.def().name == crate::beam::NAME);
+        let searches =
+            pipeline.steps().iter().filter(|step| step.def().name == crate::generator::NAME);
         let budgets = searches.map(|step| step.options().parsed("budget").unwrap_or_default());
         budgets.max().unwrap_or(Self::Off)
     }

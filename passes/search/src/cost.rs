@@ -35,9 +35,11 @@ const CASES: [Case; 8] = {
 const THRIFT: u64 = 2048;
 /// A searched kernel must save one part in this many, as a smaller gain may be the model's error.
 const LEAST_GAIN: u64 = 25;
-/// It may lose this many cycles of a launch in any one case, and one part in [`LEAST_GAIN`].
+/// It may lose this many cycles of a launch in any one case, and one part in [`MOST_LOSS`].
 const START_UP: u64 = 24;
-/// But only if it saves one part in this many. A smaller gain may be in a loop that hardly runs.
+const MOST_LOSS: u64 = 50;
+/// But only if it saves one part in this many where loops are long, which is the last case. A
+/// smaller gain may be in a loop that hardly runs.
 const LARGE_GAIN: u64 = 5;
 
 /// The loops of an unsearched candidate, by their place. Schedules move and copy loops, so this is
@@ -53,7 +55,7 @@ impl SourceLoops {
         }
     }
 
-    pub(crate) fn cycles(&self, estimator: &Estimator) -> Cycles {
+    pub(crate) fn figures(&self, estimator: &Estimator, tasks: usize) -> Figures {
         let trips = |own: Loop, case: &Case| {
             let source = self.0.get(&own.loc).copied().flatten();
             let is_outer = source.is_some_and(|source| !source.is_innermost);
@@ -63,18 +65,28 @@ impl SourceLoops {
         let cases = CASES
             .iter()
             .map(|case| (estimator.loops().map(|own| trips(own, case)).collect(), case.strides));
-        Cycles(estimator.cycles(cases).try_into().expect("there is one for each case"))
+        let launches = estimator.launches(cases);
+        Figures {
+            cycles: std::array::from_fn(|case| launches[case].cycles),
+            in_loops: std::array::from_fn(|case| launches[case].in_loops),
+            tasks: tasks as u64,
+        }
     }
 }
 
-/// For each case.
+/// What one graph or kernel costs.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cycles([u64; CASES.len()]);
+pub(crate) struct Figures {
+    cycles: [u64; CASES.len()],
+    /// See [`weftc_mapper::Launch::in_loops`].
+    in_loops: [u64; CASES.len()],
+    tasks: u64,
+}
 
-impl Cycles {
-    /// The weighted geometric mean.
+impl Figures {
+    /// The weighted geometric mean of the cycles.
     fn mix(&self) -> u64 {
-        let each = self.0.iter().zip(&CASES);
+        let each = self.cycles.iter().zip(&CASES);
         let mut values: Vec<_> = each.flat_map(|(&it, case)| vec![it; case.weight]).collect();
         while values.len() > 1 {
             let mean = |pair: &[u64]| (u128::from(pair[0]) * u128::from(pair[1])).isqrt() as u64;
@@ -82,17 +94,43 @@ impl Cycles {
         }
         values[0]
     }
+
+    /// The first case in which it `loses` to the unsearched kernel, in words.
+    fn first_loss(&self, plain: &Self, loses: impl Fn(&Case, u64, u64) -> bool) -> Option<String> {
+        let mut cases = CASES.iter().zip(self.cycles).zip(plain.cycles);
+        let ((case, own), plain) = cases.find(|&((case, own), plain)| loses(case, own, plain))?;
+        Some(format!("{own} cycles against {plain} unsearched, if {}", case.name))
+    }
+
+    fn clear_loss(&self, plain: &Self) -> Option<String> {
+        self.first_loss(plain, |case, own, plain| {
+            case.weight > 0 && own > plain + plain / MOST_LOSS + START_UP
+        })
+    }
+
+    fn objection(&self, plain: &Self) -> Option<String> {
+        let (own_mix, plain_mix) = (self.mix(), plain.mix());
+        let no_gain = || format!("{own_mix} cycles, no clear gain on {plain_mix} unsearched");
+        let ([.., own_long], [.., plain_long]) = (self.cycles, plain.cycles);
+        let any_loss = || self.first_loss(plain, |_, own, plain| own > plain);
+        (self.clear_loss(plain))
+            .or_else(|| (own_mix + plain_mix / LEAST_GAIN >= plain_mix).then(no_gain))
+            .or_else(|| (own_long + plain_long / LARGE_GAIN > plain_long).then(any_loss)?)
+    }
 }
 
-/// The cycles and tasks of each kernel. Fallbacks have no part in it.
+/// The figures of each kernel. Fallbacks have no part in them.
 #[derive(Clone, Default)]
-pub(crate) struct Cost(Map<Name, (Cycles, u64)>);
+pub(crate) struct Cost(Map<Name, Figures>);
 
 impl Cost {
-    pub(crate) fn add(&mut self, kernel: Name, cycles: Cycles, tasks: usize) {
-        let (sums, all_tasks) = self.0.entry(kernel).or_default();
-        sums.0.iter_mut().zip(cycles.0).for_each(|(sum, more)| *sum = sum.saturating_add(more));
-        *all_tasks += tasks as u64;
+    pub(crate) fn add(&mut self, kernel: Name, graph: Figures) {
+        let sums = self.0.entry(kernel).or_default();
+        let pairs = sums.cycles.iter_mut().zip(graph.cycles);
+        for (sum, more) in pairs.chain(sums.in_loops.iter_mut().zip(graph.in_loops)) {
+            *sum = sum.saturating_add(more);
+        }
+        sums.tasks += graph.tasks;
     }
 
     pub(crate) fn kernels(&self) -> impl Iterator<Item = Name> {
@@ -103,18 +141,26 @@ impl Cost {
         Self(self.0.get(&kernel).map(|&cost| (kernel, cost)).into_iter().collect())
     }
 
+    /// What to steer a search by. Of two loops that run at once, speeding up the first saves no
+    /// cycles until the second follows, so the time in each loop counts a little too.
+    pub(crate) fn outlook(mut self) -> Self {
+        for own in self.0.values_mut() {
+            own.cycles = std::array::from_fn(|case| own.cycles[case] + own.in_loops[case] / 2);
+        }
+        self
+    }
+
     pub(crate) fn cycles(&self) -> u64 {
-        self.0.values().map(|(cycles, _)| cycles.mix()).fold(0, u64::saturating_add)
+        self.0.values().map(Figures::mix).fold(0, u64::saturating_add)
     }
 
     pub(crate) fn tasks(&self) -> u64 {
-        self.0.values().map(|&(_, tasks)| tasks).sum()
+        self.0.values().map(|own| own.tasks).sum()
     }
 
     /// Lower is better.
     pub(crate) fn score(&self) -> u128 {
-        let each = self.0.values();
-        each.map(|(cycles, tasks)| u128::from(cycles.mix()) * u128::from(THRIFT + tasks)).sum()
+        self.0.values().map(|own| u128::from(own.mix()) * u128::from(THRIFT + own.tasks)).sum()
     }
 
     /// Why the kernels for which `is_searched` holds are better left as `unsearched` has them, if so.
@@ -123,41 +169,27 @@ impl Cost {
         unsearched: &Self,
         is_searched: impl Fn(Name) -> bool,
     ) -> Option<String> {
-        self.kernels().filter(|&kernel| is_searched(kernel)).find_map(|kernel| {
-            let (own, plain) = (self.0[&kernel].0.mix(), unsearched.0.get(&kernel)?.0.mix());
-            let cost = self.of_kernel(kernel);
-            let no_gain = || format!("{own} cycles, no clear gain on {plain} unsearched");
-            let any_loss = || cost.first_loss(unsearched, |_, own, plain| own > plain);
-            (cost.loss(unsearched))
-                .or_else(|| (own + plain / LEAST_GAIN >= plain).then(no_gain))
-                .or_else(|| (own + plain / LARGE_GAIN > plain).then(any_loss)?)
-        })
+        let mut searched = self.beside(unsearched).filter(|&(kernel, ..)| is_searched(kernel));
+        searched.find_map(|(_, own, plain)| own.objection(plain))
     }
 
     /// Whether some kernel is clearly faster than in `other`, in some case.
     pub(crate) fn ever_gains_on(&self, other: &Self) -> bool {
-        let pairs = self.0.iter().filter_map(|(kernel, own)| Some((own.0, other.0.get(kernel)?.0)));
-        let mut cases = pairs.flat_map(|(own, other)| own.0.into_iter().zip(other.0));
-        cases.any(|(own, other)| own + other / LEAST_GAIN + START_UP < other)
+        let mut cases =
+            self.beside(other).flat_map(|(_, own, other)| own.cycles.into_iter().zip(other.cycles));
+        cases.any(|(own, other)| own + other / LEAST_GAIN < other)
     }
 
-    /// A case in which a kernel is clearly slower than `unsearched` has it.
-    pub(crate) fn loss(&self, unsearched: &Self) -> Option<String> {
-        self.first_loss(unsearched, |case, own, plain| {
-            case.weight > 0 && own > plain + plain / LEAST_GAIN + START_UP
-        })
+    /// Whether some kernel is clearly slower than in `other`, in some case.
+    pub(crate) fn ever_loses_to(&self, other: &Self) -> bool {
+        self.beside(other).any(|(_, own, other)| own.clear_loss(other).is_some())
     }
 
-    fn first_loss(
-        &self,
-        unsearched: &Self,
-        loses: impl Fn(&Case, u64, u64) -> bool,
-    ) -> Option<String> {
-        self.0.iter().find_map(|(kernel, (own, _))| {
-            let mut cases = CASES.iter().zip(own.0).zip(unsearched.0.get(kernel)?.0.0);
-            let ((case, own), plain) =
-                cases.find(|&((case, own), plain)| loses(case, own, plain))?;
-            Some(format!("{own} cycles against {plain} unsearched, if {}", case.name))
-        })
+    /// The kernels that both have.
+    fn beside<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (Name, &'a Figures, &'a Figures)> {
+        self.0.iter().filter_map(|(&kernel, own)| Some((kernel, own, other.0.get(&kernel)?)))
     }
 }

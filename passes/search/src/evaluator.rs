@@ -16,7 +16,7 @@ use weftc_mapper::Estimator;
 use weftc_passes::{Candidate, DropReason, Dropped};
 use weftc_special_math::{Lowered, LoweredGraph};
 
-use crate::cost::{Cost, Cycles, SourceLoops};
+use crate::cost::{Cost, Figures, SourceLoops};
 
 /// Cloning and verifying recurse on nested regions. Unused stack costs no memory.
 const STACK_BYTES: usize = 512 << 20;
@@ -156,7 +156,9 @@ impl Evaluator {
 
     /// The first stage.
     pub(crate) fn bound(&self, admitted: Evaluated, loops: &SourceLoops) -> Evaluated {
-        let cost = cost_of(&admitted.graphs, |graph| loops.cycles(&self.unplaced(graph)));
+        let cost = cost_of(&admitted.graphs, |graph| {
+            loops.figures(&self.unplaced(graph), graph.kinds.len())
+        });
         Evaluated { bound: cost.cycles(), estimate: None, cost, ..admitted }
     }
 
@@ -202,7 +204,10 @@ impl Evaluator {
             };
             let cost = cost_of(&graphs, |graph| {
                 let mapping = graph.mapping.as_ref().expect("it has just been mapped");
-                loops.cycles(&Estimator::mapped(&self.fabric, &graph.netlist, mapping))
+                loops.figures(
+                    &Estimator::mapped(&self.fabric, &graph.netlist, mapping),
+                    graph.kinds.len(),
+                )
             });
             Ok(Ok(Evaluated { estimate: Some(cost.cycles()), graphs, cost, ..own.clone() }))
         });
@@ -222,10 +227,10 @@ impl Evaluator {
     }
 }
 
-fn cost_of(graphs: &[Arc<EvaluatedGraph>], cycles: impl Fn(&EvaluatedGraph) -> Cycles) -> Cost {
+fn cost_of(graphs: &[Arc<EvaluatedGraph>], figures: impl Fn(&EvaluatedGraph) -> Figures) -> Cost {
     let mut cost = Cost::default();
     for graph in graphs.iter().filter(|graph| !graph.is_fallback) {
-        cost.add(graph.netlist.name, cycles(graph), graph.kinds.len());
+        cost.add(graph.netlist.name, figures(graph));
     }
     cost
 }

@@ -4,6 +4,7 @@ mod beam;
 mod budget;
 mod cost;
 mod evaluator;
+mod generator;
 mod rank;
 
 pub use budget::Budget;

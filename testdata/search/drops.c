@@ -3,8 +3,8 @@
 // RUN: weftc opt %t.ll --fabric small -p 'raise,ownership{kernel=wide},search' 2> %t.err \
 // RUN:   | FileCheck %s --check-prefix=KEPT
 // RUN: FileCheck %s --check-prefix=DROPS < %t.err
-// KEPT: ownership:function{{$}}
-// KEPT: ownership:function schedule:unroll(loop=1,by={{[0-9]+}})
+// KEPT: [ownership:function]
+// KEPT: [ownership:function, schedule:unroll(loop=1,by={{[0-9]+}})]
 // DROPS-DAG: schedule:unroll(loop=1,by={{[0-9]+}}){{.*}}does not fit{{.*}}`small` has
 // DROPS-DAG: schedule:tile(loop=1,by=2){{.*}}ranked out{{.*}}its bound is {{.*}} unsearched
 

@@ -118,12 +118,14 @@ impl<'a> Beam<'a> {
         let mut rest = Vec::new();
         for &parent in parents {
             let (plain, mut families) = (&self.nodes[parent], Vec::new());
+            let mut scores = Set::default();
             for probe in probes.iter().map(|&it| &self.nodes[it]).filter(|it| it.parent == parent) {
                 let Some(family) = last_family(&probe.evaluated.candidate) else { continue };
-                if probe.outlook.ever_gains_on(&plain.outlook) {
-                    families.push(family);
-                } else {
+                if !probe.outlook.ever_gains_on(&plain.outlook) {
                     self.barren.insert((plain.epoch, family));
+                } else if scores.insert(probe.outlook.score()) {
+                    // Families that start out with the very same cost are likely to go on so.
+                    families.push(family);
                 }
             }
             families.truncate(self.limits.families);

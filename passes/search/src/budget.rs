@@ -47,7 +47,7 @@ impl Budget {
                 laps: 1,
                 rounds: 3,
                 families: 3,
-                actors: 3_000,
+                actors: 4_500,
                 finalists: 3,
                 placements: 2,
             },

@@ -1,7 +1,7 @@
 // RUN: split-file %s %t
 // RUN: weftc opt %t/memrefs.mlir -p 'memory{only=overlap-test drop-parent}' -o tested.mlir
 // RUN: FileCheck %s < tested.mlir
-// RUN: not weftc opt tested.mlir -p 'memory{only=overlap-test drop-parent}'
+// RUN: weftc opt tested.mlir -p 'memory{only=overlap-test}' | diff tested.mlir -
 // RUN: not weftc opt %t/gather.mlir -p 'memory{only=overlap-test drop-parent}' 2>&1 | FileCheck %s --check-prefix=GATHER
 
 // CHECK-DAG: memref.extract_aligned_pointer_as_index

@@ -38,11 +38,14 @@ pub(super) fn emit(
     all.unwrap_or_else(|| emitter.constant(Attr::bool(true)))
 }
 
+/// What makes two ops equal.
+type OpKey = (&'static OpDef, Vec<Value>, Vec<NamedAttr>, Type);
+
 struct Emitter<'a> {
     b: Builder<'a>,
     region: SpatialRegion,
     atoms: &'a Atoms,
-    ops: Map<(&'static OpDef, Vec<Value>, Vec<NamedAttr>, Type), Value>,
+    ops: Map<OpKey, Value>,
     terms: Map<Term, Value>,
     copies: Map<Value, Value>,
     /// The greatest magnitude of each word that keeps its sums from wrapping.

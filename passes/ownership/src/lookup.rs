@@ -88,9 +88,9 @@ pub fn source_name(symbol: &str) -> String {
     SourceName::of(symbol).signature
 }
 
-/// The name of a symbol with its scopes, and without parameters.
+/// The name of a symbol with its scopes, and without template arguments or parameters.
 pub(crate) fn source_path(symbol: &str) -> String {
-    SourceName::of(symbol).path
+    without_template_arguments(&SourceName::of(symbol).path)
 }
 
 struct SourceName {

@@ -109,7 +109,10 @@ impl<'a> Chooser<'a> {
             let whole = model.host[id] - fabric[id];
             let parts: f64 = model.shares(id).map(|(part, share)| share * best[part]).sum();
             let margin = if self.is_guard(id) { 1.0 / MARGIN } else { MARGIN };
+            let has_failed = |(part, _): (ScopeId, f64)| self.statuses[part] == Status::Failed;
+            let is_doomed = self.is_guard(id) && model.shares(id).any(has_failed);
             is_taken[id] = matches!(status, Status::Untried | Status::Mapped(_))
+                && !is_doomed
                 && whole > least
                 && whole * margin >= parts;
             best[id] = if is_taken[id] { whole } else { parts };

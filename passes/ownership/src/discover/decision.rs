@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use weftc_core::{Attr, Builder, Loc, Map, Name, Op, Position, Program, Result, Set, Value};
+use weftc_core::{
+    Attr, Builder, CompositeLoc, Loc, Map, Name, Op, Position, Program, Result, Set, Value,
+};
 use weftc_llvm::DataLayout;
 use weftc_passes::{Candidate, Choice, Decision, Draft, Offspring};
 use weftc_raise::emit::body;
@@ -95,7 +97,7 @@ impl Offload {
                 }
                 _ => {
                     let symbol = fresh(&mut symbols, format!("{function}.{own}"));
-                    let place = scope.op.loc(ir).source().map_or(own, |it| it.line.to_string());
+                    let place = own_line(scope.op.loc(ir)).map_or(own, |line| line.to_string());
                     let mark = if kind == Kind::Selection { ":if" } else { "" };
                     (format!("{path}:{place}{mark}"), symbol, Vec::new())
                 }
@@ -147,6 +149,16 @@ impl Offload {
         let op = self.kind.all_in(&program.ir, function)[self.number - 1];
         outline(program, op, self.symbol, self.kernel)
     }
+}
+
+/// The line in the function that has the op now: for inlined code, that of the call.
+fn own_line(loc: Loc) -> Option<u32> {
+    let caller = |loc: &Loc| match *loc {
+        Loc::Composite(&CompositeLoc::CallSite { caller, .. }) => Some(caller),
+        _ => None,
+    };
+    let points = std::iter::successors(Some(loc), caller).filter_map(Loc::source);
+    points.last().map(|point| point.line)
 }
 
 /// `stem`, or else `stem.N`, which is then taken.

@@ -55,7 +55,7 @@ impl Footprint {
 }
 
 impl Expander<'_> {
-    fn address(&mut self, access: &Access) -> Option<Poly> {
+    pub(crate) fn address(&mut self, access: &Access) -> Option<Poly> {
         let base = self.expand(access.pointer, Sign::Signed);
         let indices = match &access.subscripts {
             Subscripts::None => return Some(base),

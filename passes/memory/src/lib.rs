@@ -1,7 +1,12 @@
 //! The MemoryCommunication generator. `docs/memory.md` describes its decisions.
 
+mod buffer;
+mod channel;
+mod double_buffer;
+mod layout;
 mod overlap;
 mod register;
+mod stage;
 mod survey;
 
 use weftc_core::Result;
@@ -16,8 +21,14 @@ type Decide = fn(&Survey, &mut Offspring) -> Result<()>;
 const NAMES: &[&str] = &["overlap-test", "register", "stage", "layout", "double-buffer", "channel"];
 
 /// Each kind, in the order of its children.
-const KINDS: &[(&str, Decide)] =
-    &[("overlap-test", overlap::decide), ("register", register::decide)];
+const KINDS: &[(&str, Decide)] = &[
+    ("overlap-test", overlap::decide),
+    ("register", register::decide),
+    ("stage", stage::decide),
+    ("layout", layout::decide),
+    ("double-buffer", double_buffer::decide),
+    ("channel", channel::decide),
+];
 
 inventory::submit!(
     StepDef::generator("memory", "Chooses how a kernel stores and passes its data", |options| {

@@ -5,7 +5,7 @@
 // RUN: FileCheck %s --check-prefix=DROPS < %t.err
 // KEPT: [ownership:function]
 // KEPT: [ownership:function, schedule:unroll(loop=1,by={{[0-9]+}})]
-// DROPS-DAG: schedule:unroll(loop=1,by={{[0-9]+}}){{.*}}does not fit{{.*}}`small` has
+// DROPS-DAG: schedule:unroll(loop=1,by={{[0-9]+}}){{.*}}does not fit{{.*}} units
 // DROPS-DAG: schedule:tile(loop=1,by=2){{.*}}ranked out{{.*}}its bound is {{.*}} unsearched
 
 // The first of a family loses, so no other is made.

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 
 use weftc_core::{Name, Result, Set};
-use weftc_passes::{Candidate, Context, Decision, Focus, Identity, Offspring, Outcome, Step, Turn};
+use weftc_passes::{
+    Candidate, Context, Decision, DropReason, Focus, Identity, Offspring, Outcome, Step, Turn,
+};
 
 use crate::{
     Evaluated, Evaluator,
@@ -29,6 +31,8 @@ pub(crate) struct Beam<'a> {
     expanded: Set<(usize, &'static str)>,
     /// The kinds of decision that were refused or gained nothing, each with the epoch of that trial.
     barren: Set<(usize, String)>,
+    /// The drops that generators have made, by parent and decision.
+    reported: Set<(usize, String)>,
     /// All that have a bound: the one that it starts from, and then each after its parent.
     nodes: Vec<Node>,
 }
@@ -61,9 +65,20 @@ impl<'a> Beam<'a> {
         start: Evaluated,
     ) -> Self {
         let (context, seen) = (context.clone().with(Focus(kernel)), [start.candidate.identity()]);
-        let (seen, (expanded, barren, nodes)) = (seen.into_iter().collect(), Default::default());
-        let mut beam =
-            Self { evaluator, context, loops, limits, kernel, seen, expanded, barren, nodes };
+        let (seen, (expanded, barren, reported, nodes)) =
+            (seen.into_iter().collect(), Default::default());
+        let mut beam = Self {
+            evaluator,
+            context,
+            loops,
+            limits,
+            kernel,
+            seen,
+            expanded,
+            barren,
+            reported,
+            nodes,
+        };
         beam.add(evaluator.bound(start, loops), 0, false);
         beam
     }
@@ -105,9 +120,33 @@ impl<'a> Beam<'a> {
             let node = &nodes[index];
             Reverse(if node.enables { node.evaluated.candidate.lineage().len() } else { 0 })
         });
-        take_best(&mut pool, self.limits.width, |&index| {
+        let mut leaders = take_best(&mut pool, self.limits.width, |&index| {
             (nodes[index].outlook.clone(), nodes[index].cost.ever_loses_to(&nodes[0].cost))
-        })
+        });
+        let modest = self.modest(leaders[0]);
+        if !leaders.contains(&modest) {
+            leaders.truncate(self.limits.width - 1);
+            leaders.push(modest);
+        }
+        leaders
+    }
+
+    /// The smallest of a node's family that has most of its gain, and so leaves units for other loops.
+    fn modest(&self, index: usize) -> usize {
+        let (nodes, best) = (&self.nodes, &self.nodes[index]);
+        if best.epoch == index {
+            return index;
+        }
+        let family = last_family(&best.evaluated.candidate);
+        let gain =
+            |node: &Node| nodes[best.parent].outlook.score().saturating_sub(node.outlook.score());
+        let near = (1..nodes.len()).filter(|&other| {
+            let other = &nodes[other];
+            other.parent == best.parent
+                && last_family(&other.evaluated.candidate) == family
+                && 5 * gain(other) >= 4 * gain(best)
+        });
+        near.min_by_key(|&other| nodes[other].size()).unwrap_or(index)
     }
 
     /// One round: the first decision of each family, and then the rest of the best that gain.
@@ -147,8 +186,12 @@ impl<'a> Beam<'a> {
         });
         let mut children = Vec::new();
         for (&(parent, _), outcome) in orders.iter().zip(outcomes) {
-            let Outcome { candidates, dropped, .. } = outcome?;
-            let refused = dropped.iter().filter_map(|it| it.decisions.last());
+            let Outcome { candidates, mut dropped, .. } = outcome?;
+            // A generator may decline a decision that it was not asked for, each time that it runs.
+            dropped
+                .retain(|it| self.reported.insert((parent, format!("{:?}", it.decisions.last()))));
+            let illegal = dropped.iter().filter(|it| it.reason == DropReason::Illegal);
+            let refused = illegal.filter_map(|it| it.decisions.last());
             self.barren.extend(refused.map(|it| (self.nodes[parent].epoch, kind_of(it))));
             out.report(dropped);
             let new = candidates.into_iter().filter(|it| self.seen.insert(it.identity()));
@@ -184,7 +227,10 @@ impl<'a> Beam<'a> {
         actors: usize,
     ) -> Result<Outcome> {
         let growth = if matches!(members, Members::First) { 1 } else { GROWTH };
-        let (mut allowed, mut met) = (0..actors / (growth * parent.size()), Set::default());
+        let mut allowed = 0..actors / (growth * parent.size());
+        // A second decision of one family would only make a factor that has been tried.
+        let taken = parent.evaluated.candidate.decisions().filter(|it| it.concerns(&self.kernel));
+        let mut met: Set<_> = taken.filter_map(Decision::family).collect();
         if allowed.is_empty() {
             return Ok(Outcome::new(Vec::new(), Vec::new()));
         }

@@ -4,7 +4,10 @@ use std::{
     ffi::{OsStr, OsString},
     fs::{self, File},
     io::{self, Read, Seek, SeekFrom},
-    os::{fd::AsFd, unix::fs::MetadataExt},
+    os::{
+        fd::AsFd,
+        unix::{fs::MetadataExt, process::ExitStatusExt},
+    },
     process::Stdio,
 };
 
@@ -52,12 +55,14 @@ pub(crate) fn profile(
         return Ok(Err("clang could not build the profiling run"));
     };
     let streams = [stdin.unwrap_or_else(Stdio::null), Stdio::null(), Stdio::null()];
-    let (_process, mut link) = executable.start(name, arguments, streams)?;
+    let (process, mut link) = executable.start(name, arguments, streams)?;
     let mut report = Vec::new();
     link.0.read_to_end(&mut report)?;
 
     let mut words = report.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word));
-    Ok(match words.next().filter(|_| words.len() == blocks) {
+    // A call made with signals blocked, as when a thread starts, ends the run with no report.
+    let was_stopped = process.wait()?.signal() == Some(libc::SIGSYS);
+    Ok(match words.next().filter(|_| words.len() == blocks).or(was_stopped.then_some(3)) {
         Some(0) => Ok(Profile(words.collect())),
         Some(1) => Err("the program ran too long to be profiled"),
         Some(2) => Err("the program reads input that cannot be read twice"),

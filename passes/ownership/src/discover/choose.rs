@@ -40,6 +40,13 @@ pub(super) enum Rejection {
     Ranked(String),
 }
 
+pub(super) struct Verdict {
+    /// In the order to apply them.
+    pub chosen: Vec<ScopeId>,
+    /// The loop nests on the host that no failed trial has explained.
+    pub rejected: Vec<(ScopeId, Rejection)>,
+}
+
 pub(super) struct Chooser<'a> {
     survey: &'a Survey,
     model: Model<'a>,
@@ -66,11 +73,10 @@ impl<'a> Chooser<'a> {
         Self { survey, model, statuses: is_blocked.map(status).collect() }
     }
 
-    /// The chosen scopes in the order to apply them, and the loop nests that no trial has explained.
     pub(super) fn choose(
         mut self,
         mut try_scope: impl FnMut(ScopeId) -> Result<Trial>,
-    ) -> Result<(Vec<ScopeId>, Vec<(ScopeId, Rejection)>)> {
+    ) -> Result<Verdict> {
         for trials in 0.. {
             let plan = self.plan();
             let untried = plan.chosen.iter().filter(|&&id| self.statuses[id] == Status::Untried);
@@ -78,7 +84,7 @@ impl<'a> Chooser<'a> {
             let Some(&id) = untried.max_by(|&&a, &&b| saving(a).total_cmp(&saving(b))) else {
                 let rejected = plan.on_host.iter().filter_map(|&id| self.rejection(id, &plan));
                 let rejected = rejected.collect();
-                return Ok((plan.chosen, rejected));
+                return Ok(Verdict { chosen: plan.chosen, rejected });
             };
             if trials == MAX_TRIALS {
                 let untried = self.statuses.iter_mut().filter(|it| **it == Status::Untried);

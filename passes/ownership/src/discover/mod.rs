@@ -18,7 +18,7 @@ use weftc_fabric_model::Fabric;
 use weftc_passes::{Candidate, Context, Decision, DropReason, Offspring, Pipeline};
 use weftc_special_math::Lowered;
 
-use choose::{Chooser, Rejection, Trial};
+use choose::{Chooser, Rejection, Trial, Verdict};
 use decision::Offload;
 use model::Model;
 use obstacle::Obstacle;
@@ -64,7 +64,7 @@ fn choose(
     let model = Model::new(survey, profile::runs(survey, context.get())?);
     let obstacles = Obstacle::of_all(survey);
     let chooser = Chooser::new(survey, model, obstacles.iter().map(Option::is_some));
-    let (chosen, rejected) =
+    let Verdict { chosen, rejected } =
         chooser.choose(|id| try_on(fabric, parent, &offloads[id], context, out))?;
     for (id, rejection) in rejected {
         let offload = &offloads[id];

@@ -17,7 +17,7 @@
 // LIBRARY: -lno-such
 // RUN: not weftc compile %s -I %S/Inputs -DOFFSET=5 --kernel scale -o out 2>&1 | FileCheck %s --check-prefix=HELPER
 
-// RUN: weftc compile %s %S/Inputs/helpers.c -I %S/Inputs -DOFFSET=5 --kernel scale --kernel total -o out -q
+// RUN: weftc compile %s %S/Inputs/helpers.c -I %S/Inputs -DOFFSET=5 --kernel scale --kernel total --search off -o out -q
 // RUN: (cd out && find . -type f | sort) | FileCheck %s --check-prefix=FILES --match-full-lines
 // FILES: ./manifest.json
 // FILES-NEXT: ./scale/config.bin

@@ -15,6 +15,9 @@ use crate::{
 /// Greater distances count as this one, which hides the latency of most recurrences.
 const MAX_DISTANCE: u32 = 8;
 
+/// The outer distances that are tried one by one.
+const STENCIL_REACH: i128 = 3;
+
 /// A way in which a sink can touch what a source touched before it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Order {
@@ -68,7 +71,7 @@ impl Dependences {
         };
         (first.access.stored.is_some() || second.access.stored.is_some())
             && self.may_alias(source, sink)
-            && directed(first, second, directions).may_overlap()
+            && may_overlap_along(first, second, directions)
     }
 
     /// Whether the address of `access` does not vary inside `a_loop`, which holds it.
@@ -144,16 +147,38 @@ fn least_distance(source: &Footprint, sink: &Footprint, depth: usize) -> Option<
     near.or_else(|| may_overlap(Gap::AtLeast(MAX_DISTANCE.into())).then_some(MAX_DISTANCE))
 }
 
-fn directed<'a>(source: &'a Footprint, sink: &'a Footprint, directions: &[Direction]) -> Pair<'a> {
+fn may_overlap_along(source: &Footprint, sink: &Footprint, directions: &[Direction]) -> bool {
     let directions = &directions[..directions.len().min(source.common_loops(sink))];
     let shared = directions.iter().take_while(|&&it| it == Direction::Same).count();
-    let deeper = directions.iter().enumerate().skip(shared);
-    deeper.fold(Pair::new(source, sink, shared), |pair, (depth, direction)| match direction {
-        Direction::Same => pair.with_gap(depth, Gap::Exactly(0)),
-        Direction::Later => pair.with_gap(depth, Gap::AtLeast(1)),
-        Direction::Earlier => pair.with_gap(depth, Gap::Negative),
-        Direction::Any => pair,
-    })
+    // `leading` narrows the first loop in which they differ.
+    let may_overlap = |leading: Option<Gap>| {
+        let deeper = directions.iter().enumerate().skip(shared);
+        let gaps = deeper.filter_map(|(depth, direction)| {
+            Some((depth, leading.filter(|_| depth == shared).or(direction.gap())?))
+        });
+        gaps.fold(Pair::new(source, sink, shared), |pair, (depth, gap)| pair.with_gap(depth, gap))
+            .may_overlap()
+    };
+    // A stencil's far neighbours lie on one side of a cell and its near ones on the other, which
+    // no single inequality says.
+    let (sign, far) = match directions[shared..] {
+        [Direction::Later, _, ..] => (1, Gap::AtLeast(STENCIL_REACH + 1)),
+        [Direction::Earlier, _, ..] => (-1, Gap::AtMost(-STENCIL_REACH - 1)),
+        _ => return may_overlap(None),
+    };
+    let mut cases = (1..=STENCIL_REACH).map(|gap| Gap::Exactly(sign * gap)).chain([far]);
+    may_overlap(None) && cases.any(|gap| may_overlap(Some(gap)))
+}
+
+impl Direction {
+    fn gap(self) -> Option<Gap> {
+        match self {
+            Self::Same => Some(Gap::Exactly(0)),
+            Self::Later => Some(Gap::AtLeast(1)),
+            Self::Earlier => Some(Gap::AtMost(-1)),
+            Self::Any => None,
+        }
+    }
 }
 
 fn in_different_arms(ir: &Ir, a: &Footprint, b: &Footprint) -> bool {

@@ -14,7 +14,7 @@ use crate::{
 pub(crate) enum Gap {
     Exactly(i128),
     AtLeast(i128),
-    Negative,
+    AtMost(i128),
 }
 
 /// Two accesses in the same iteration of some outer loops. Deeper variables have a copy for each.
@@ -72,7 +72,7 @@ impl<'a> Pair<'a> {
                     facts.assume_at_least(&ahead.negated(), -gap);
                 }
                 Gap::AtLeast(gap) => facts.assume_at_least(&ahead, gap),
-                Gap::Negative => facts.assume_at_least(&ahead.negated(), 1),
+                Gap::AtMost(gap) => facts.assume_at_least(&ahead.negated(), -gap),
             }
         }
         facts

@@ -45,9 +45,6 @@ pub mod dialects {
     };
 }
 
-/// Cloning, verifying and interpreting recurse on nested regions. Unused stack costs no memory.
-const STACK_BYTES: usize = 512 << 20;
-
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = match cli::parse() {
@@ -55,7 +52,8 @@ pub fn main() -> ExitCode {
         Err(status) => return status,
     };
     let failure = command.failure_status();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.execute());
+    let worker =
+        thread::Builder::new().stack_size(weftc_search::STACK_BYTES).spawn(|| command.execute());
     match worker.map(thread::JoinHandle::join) {
         Ok(Ok(Ok(status))) => return status,
         Ok(Ok(Err(error))) => render::report(&error),

@@ -19,7 +19,7 @@ use weftc_special_math::{Lowered, LoweredGraph};
 use crate::cost::{Cost, Figures, SourceLoops};
 
 /// Cloning and verifying recurse on nested regions. Unused stack costs no memory.
-const STACK_BYTES: usize = 512 << 20;
+pub const STACK_BYTES: usize = 512 << 20;
 /// No batch keeps more threads than this busy.
 const MOST_THREADS: usize = 16;
 

@@ -8,5 +8,5 @@ mod generator;
 mod rank;
 
 pub use budget::Budget;
-pub use evaluator::{Evaluated, EvaluatedGraph, Evaluator, Progress};
+pub use evaluator::{Evaluated, EvaluatedGraph, Evaluator, Progress, STACK_BYTES};
 pub use rank::Ranking;

@@ -6,8 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use weftc_core::Name;
+use weftc_core::{Name, OpDef};
 use weftc_fabric_model::{BUILT_INS, ExtraUnit, Fabric, Grid, Topology, UnitKind};
+use weftc_sfu::Model;
 
 use crate::{output, report::count, rtl::area};
 
@@ -69,6 +70,12 @@ pub(crate) struct New {
     /// Tiles that divide and take square roots
     #[arg(long, value_name = "N")]
     divide_tiles: Option<u32>,
+    /// Tiles with correctly rounded special math
+    #[arg(long, value_name = "N")]
+    precise_tiles: Option<u32>,
+    /// Tiles with quicker, less accurate special math
+    #[arg(long, value_name = "N")]
+    fast_tiles: Option<u32>,
     /// Memory ports
     #[arg(long, value_name = "N")]
     ports: Option<u32>,
@@ -201,6 +208,17 @@ impl New {
         ] {
             *field = given.unwrap_or(*field);
         }
+        // Special math that was not asked for takes only the tiles that are left.
+        let taken =
+            [Some(grid.float_tiles), Some(grid.divide_tiles), self.precise_tiles, self.fast_tiles];
+        let tiles = self.rows.saturating_mul(self.columns);
+        let mut left = taken.into_iter().flatten().fold(tiles, u32::saturating_sub);
+        for (field, given) in
+            [(&mut grid.precise_tiles, self.precise_tiles), (&mut grid.fast_tiles, self.fast_tiles)]
+        {
+            *field = given.unwrap_or(left.min(*field));
+            left -= if given.is_none() { *field } else { 0 };
+        }
         grid
     }
 }
@@ -208,6 +226,10 @@ impl New {
 fn to_text(fabric: &Fabric) -> String {
     let program = fabric.to_program();
     weftc_core::print(&program.ir, *program.module, &Default::default())
+}
+
+fn model(op: Name) -> Option<&'static Model> {
+    Model::of(OpDef::lookup(&op)?)
 }
 
 fn overview(fabric: &Fabric) -> String {
@@ -228,8 +250,15 @@ fn overview(fabric: &Fabric) -> String {
     } else {
         format!("{} with FMA", units("math.fma"))
     };
+    let kinds = fabric.kinds().iter().zip(fabric.unit_counts());
+    let special = kinds.filter(|(kind, n)| *n > 0 && kind.ops().any(|op| model(op).is_some()));
+    let special: Vec<_> = special.map(|(kind, n)| format!("{n} {}", kind.name)).collect();
+    let special = match special.is_empty() {
+        true => String::new(),
+        false => format!(", special math on {}", special.join(" and ")),
+    };
     format!(
-        "{tiles}, {} ({fma}), {}, {}, {}",
+        "{tiles}, {} ({fma}), {}, {}, {}{special}",
         count(units("arith.addf"), "float unit"),
         count(units("arith.divsi"), "divider"),
         count(units("dataflow.load"), "memory port"),
@@ -264,7 +293,9 @@ fn describe_kind(kind: &UnitKind, units: usize) -> String {
         let types = row.types.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
         let mut line = format!("  {:7}  {:8}  {types:12}", row.timing.latency, row.timing.interval);
         let indent = line.len();
-        for op in &row.ops {
+        for &op in &row.ops {
+            let op =
+                model(op).map_or(op.to_string(), |it| format!("{op} ({})", it.guarantee.word()));
             if line.len() + op.len() >= WIDTH {
                 text += &(std::mem::replace(&mut line, " ".repeat(indent)) + "\n");
             }

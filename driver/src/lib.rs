@@ -41,7 +41,7 @@ pub use {
 pub mod dialects {
     pub use {
         weftc_arith as arith, weftc_dataflow as dataflow, weftc_llvm as llvm, weftc_math as math,
-        weftc_structured as structured,
+        weftc_sfu as sfu, weftc_structured as structured,
     };
 }
 

@@ -1,6 +1,9 @@
 //! The kinds of unit that generated Fabrics are made of.
 
 use weftc_core::{Name, eval::Scalar};
+use weftc_elementary::{Function, Unit};
+// The ops that special-math units list must be linked in.
+use weftc_sfu as _;
 
 use crate::{Capability, Timing, UnitKind};
 
@@ -46,8 +49,12 @@ pub(crate) fn units_for(ops: &[&str]) -> &'static str {
     let listed = |lists: &[&str], op: &str| {
         lists.iter().flat_map(|list| list.split_whitespace()).any(|name| name == op)
     };
+    let all_start = |prefix| ops.iter().all(|op| op.starts_with(prefix));
     match NOUNS.iter().find(|(_, lists)| ops.iter().all(|op| listed(lists, op))) {
         Some((noun, _)) => noun,
+        None if all_start("sfu.precise.") => "precise special-math units",
+        None if all_start("sfu.fast.") => "fast special-math units",
+        None if all_start("sfu.") => "special-math units",
         None if ops.iter().any(|op| listed(&[STEERING], op)) => "units and slots",
         None => "arithmetic units",
     }
@@ -100,6 +107,17 @@ pub(crate) fn divide(depth: u32) -> UnitKind {
         row(FLOAT_REMAINDER, &[Scalar::F64], 705, 235),
     ];
     arithmetic("divide", depth, rows)
+}
+
+pub(crate) fn special_math(depth: u32, unit: Unit) -> UnitKind {
+    let served = Function::ALL.into_iter().filter(|&function| unit.guarantee(function).is_some());
+    let served: Vec<_> = served.collect();
+    let rows = served.chunk_by(|&a, &b| unit.timing(a) == unit.timing(b)).map(|functions| {
+        let ops = functions.iter().map(|it| format!("sfu.{}.{} ", unit.name(), it.name()));
+        let (latency, interval) = unit.timing(functions[0]);
+        row(&ops.collect::<String>(), &[Scalar::F32], latency, interval)
+    });
+    arithmetic(unit.name(), depth, rows)
 }
 
 pub(crate) fn memory_port(depth: u32, queue: u32) -> UnitKind {

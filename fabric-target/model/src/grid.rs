@@ -3,6 +3,7 @@
 use std::{iter::repeat_n, sync::OnceLock};
 
 use weftc_core::{Diagnostic, Loc, Name, OpDef, Result, eval::Scalar};
+use weftc_elementary::Unit;
 use weftc_fabric::limits::{self, within};
 
 use crate::{Capability, Fabric, KindId, TileId, Timing, UnitKind, catalog};
@@ -33,6 +34,10 @@ pub struct Grid {
     pub fma: bool,
     /// Tiles whose arithmetic unit also divides and takes square roots.
     pub divide_tiles: u32,
+    /// Tiles whose arithmetic unit also has correctly rounded special math.
+    pub precise_tiles: u32,
+    /// Tiles whose arithmetic unit also has quicker, less accurate special math.
+    pub fast_tiles: u32,
     pub ports: u32,
     pub banks: u32,
     /// Cheap slots in each tile.
@@ -97,7 +102,7 @@ impl Fabric {
 }
 
 impl Grid {
-    /// A mesh with the proportions of `default`.
+    /// A mesh with the proportions of `default`. Below 32 tiles it has no special math.
     pub fn sized(rows: u32, columns: u32) -> Self {
         let tiles = rows.saturating_mul(columns);
         Self {
@@ -107,6 +112,8 @@ impl Grid {
             float_tiles: tiles / 2,
             fma: true,
             divide_tiles: tiles.div_ceil(8),
+            precise_tiles: tiles / 32 * 2,
+            fast_tiles: tiles / 32 * 2,
             ports: tiles.div_ceil(2),
             banks: (tiles / 4).next_power_of_two().min(*limits::BANKS.end()),
             slots: 4,
@@ -128,6 +135,12 @@ impl Grid {
         let tiles = within("the number of tiles", area, limits::TILES)?;
         let costly = i128::from(self.float_tiles) + i128::from(self.divide_tiles);
         within("the number of float and divide tiles together", costly, 0..=tiles)?;
+        let special = i128::from(self.precise_tiles) + i128::from(self.fast_tiles);
+        within(
+            "the number of precise and fast tiles together",
+            special,
+            0..=tiles - costly as u32,
+        )?;
         limits::banks(self.banks.into())?;
         let room = limits::UNITS_PER_TILE.end() - 1 - MOST_PORTS_PER_TILE;
         let extra =
@@ -165,25 +178,33 @@ impl Grid {
             catalog::memory_port(self.fifo_depth, 2 * self.fifo_depth),
         ];
         let [slot, alu, float, divide, port] = [0, 1, 2, 3, 4].map(KindId);
+        let mut special = Vec::new();
+        for (unit, count) in [(Unit::Precise, self.precise_tiles), (Unit::Fast, self.fast_tiles)] {
+            special.extend(repeat_n(KindId(kinds.len() as _), count as usize));
+            kinds.extend((count > 0).then(|| catalog::special_math(share(2), unit)));
+        }
+        let first_extra = KindId(kinds.len() as _);
         kinds.extend(self.extra_units.iter().map(|unit| unit.kind(share(2))));
         let mut fabric = Fabric::start(name, self.banks, kinds);
 
         let tiles = self.rows * self.columns;
         let (mut arithmetic, mut ports) = (vec![alu; tiles as usize], vec![0; tiles as usize]);
         let order = self.scattered();
-        // Float units take one end of the order, and dividers and ports the other.
+        // Float units take one end of the order, and dividers, special math and ports the other.
         for &tile in order.iter().rev().take(self.float_tiles as usize) {
             arithmetic[tile] = float;
         }
-        for &tile in order.iter().take(self.divide_tiles as usize) {
-            arithmetic[tile] = divide;
+        for (&tile, kind) in
+            order.iter().zip(repeat_n(divide, self.divide_tiles as usize).chain(special))
+        {
+            arithmetic[tile] = kind;
         }
         for &tile in order.iter().cycle().take(self.ports as usize) {
             ports[tile] += 1;
         }
         let mut extras = vec![Vec::new(); tiles as usize];
         let mut seats = order.iter().cycle();
-        for (kind, unit) in (port.0 + 1..).zip(&self.extra_units) {
+        for (kind, unit) in (first_extra.0..).zip(&self.extra_units) {
             for &tile in seats.by_ref().take(unit.count as usize) {
                 extras[tile].push(KindId(kind));
             }

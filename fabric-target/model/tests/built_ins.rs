@@ -31,6 +31,16 @@ fn default_runs_all_arithmetic_that_has_a_meaning() {
 }
 
 #[test]
+fn default_and_large_have_every_special_math_op() {
+    assert_eq!(weftc_sfu::Model::all().count(), 18);
+    for model in weftc_sfu::Model::all() {
+        let units =
+            BUILT_INS.map(|name| units_with(Fabric::built_in(name).unwrap(), model.op.name));
+        assert_eq!(units, [0, 4, 16], "{model:?}");
+    }
+}
+
+#[test]
 fn identity_follows_the_hardware_and_not_the_name() {
     let mut grid = Grid::sized(8, 8);
     let default = Fabric::built_in("default").unwrap().identity();

@@ -1,0 +1,11 @@
+//! The ops of special-math units. `docs/special-math.md` describes their use.
+//!
+//! A transcendental op of `math` says which function to compute, and has no meaning. An op here is
+//! one unit's algorithm for it: its meaning is that unit's bits, and it carries its accuracy [`Tier`].
+
+mod model;
+mod ops;
+mod tier;
+
+pub use model::{Model, is_special, verify_tier};
+pub use tier::{TIER, Tier};

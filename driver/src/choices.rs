@@ -61,6 +61,12 @@ pub(crate) fn explain(ranking: &Ranking) -> Vec<String> {
             *best = std::cmp::min_by_key(*best, dropped, |it| place(it));
         }
     }
+    // What the search dropped before the gate chose a tier is no further rival.
+    let all: Vec<_> = rivals.keys().cloned().collect();
+    rivals.retain(|own, dropped| {
+        own.len() == dropped.decisions.len()
+            || !all.iter().any(|it| it != own && it.starts_with(own))
+    });
     let line = |(own, dropped): (&Vec<String>, &&Dropped)| {
         let (took, left) = (beyond(&taken, own), beyond(own, &taken));
         let cause = dropped.diagnostics.first().map(|cause| format!(": {}", cause.message()));

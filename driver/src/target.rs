@@ -12,6 +12,8 @@ use weftc_core::{Name, Program, Set};
 use weftc_execution_shape::Shape;
 use weftc_fabric_model::Fabric;
 use weftc_passes::{Pipeline, quote};
+use weftc_sfu::Tier;
+use weftc_special_math::Grant;
 
 use crate::compile::Recorded;
 
@@ -34,6 +36,9 @@ pub(crate) struct Flags {
     /// How much work goes into finding a faster schedule [default: fast]
     #[arg(long, value_parser = ["off", "fast", "full"])]
     search: Option<String>,
+    /// Let exp, log, sin and the like be this many ULP off [default: correctly rounded, unless marked `afn`]
+    #[arg(long, value_parser = ["1", "2", "4"])]
+    max_ulp: Option<String>,
     /// Run this pipeline in place of the one that the flags stand for
     #[arg(short, long)]
     pipeline: Option<String>,
@@ -97,7 +102,12 @@ impl Flags {
             "off" => String::new(),
             budget => format!("{SEARCH}{{budget={budget}}},"),
         };
-        format!("raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},{search}special-math")
+        let gate = self.grant().gate();
+        format!("raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},{search}{gate}")
+    }
+
+    fn grant(&self) -> Grant {
+        Grant { max: self.max_ulp.as_ref().and_then(|ulps| Tier::from_ulps(ulps.parse().ok()?)) }
     }
 
     fn resolve_on(&self, fabric: Option<&Path>, entry: Option<&str>) -> Result<Target> {
@@ -129,6 +139,11 @@ impl Flags {
         ensure!(
             self.shape.as_deref().is_none_or(|flag| shape.or(replayed) == Some(flag)),
             "the pipeline does not choose the shape that --shape does"
+        );
+        ensure!(
+            self.max_ulp.is_none() || self.grant() == Grant::of(&pipeline),
+            "the pipeline does not allow the error that --max-ulp does\nhelp: it must end with `{}`",
+            self.grant().gate()
         );
         let fabric = match &replay {
             Some(recorded) => recorded.fabric(fabric)?,

@@ -6,6 +6,8 @@ use weftc_execution_shape::Shape;
 use weftc_fabric_model::{Fabric, Mapping};
 use weftc_passes::{Candidate, Decision};
 use weftc_search::Evaluated;
+use weftc_sfu::Model;
+use weftc_structured::SpatialRegion;
 
 use crate::target::Kernel;
 
@@ -58,6 +60,13 @@ impl<'target> Build<'target> {
     /// The shape that was taken, if there was a choice.
     pub(crate) fn shape(&self) -> Option<Shape> {
         self.candidate.decisions().find_map(|decision| decision.typed().copied())
+    }
+
+    /// Whether the candidate has an op of a special-math unit, even one that the lowering folds.
+    pub(crate) fn has_special_math(&self) -> bool {
+        let Program { ir, module } =
+            self.candidate.edit(|item| item.contains::<SpatialRegion>()).program;
+        module.descendants(&ir).into_iter().any(|op| Model::of(op.def(&ir)).is_some())
     }
 
     pub(crate) fn graphs_of(&self, kernel: usize) -> impl Iterator<Item = &MappedGraph> {

@@ -6,6 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use weftc_core::{Program, Result};
 use weftc_passes::{Candidate, Context, Outcome};
 use weftc_search::{Budget, Evaluator, Progress, Ranking};
+use weftc_special_math::Grant;
 
 use super::Build;
 use crate::target::{Kernel, Target};
@@ -48,8 +49,10 @@ fn rank(
         bar.set_length(progress.total as u64);
         bar.set_position(progress.done as u64);
     };
-    let evaluator =
-        Arc::new(Evaluator::new(target.fabric.clone(), target.jobs).with_progress(show));
+    let grant = Grant::of(&target.pipeline);
+    let evaluator = Evaluator::new(target.fabric.clone(), target.jobs).with_grant(grant);
+    let evaluator = Arc::new(evaluator.with_progress(show));
+    context = context.with(grant);
     if let Some(shape) = target.shape {
         context = context.with(shape);
     }

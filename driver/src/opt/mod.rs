@@ -84,7 +84,9 @@ fn context(args: &Args, pipeline: &Pipeline) -> anyhow::Result<Context> {
     if pipeline.steps().iter().all(|step| matches!(step.def().role, Role::Pass(_))) {
         return Ok(Context::new());
     }
-    Ok(Context::new().with(fabric::load(&args.fabric)?))
+    Ok(Context::new()
+        .with(fabric::load(&args.fabric)?)
+        .with(weftc_special_math::Grant::of(pipeline)))
 }
 
 /// A stretch of the input that is a program by itself.

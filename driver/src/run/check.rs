@@ -59,6 +59,17 @@ pub(super) fn agree(
     Ok(returned)
 }
 
+/// Like [`agree`], but leaves `memory` as it was.
+pub(super) fn agree_aside(
+    levels: &mut [Executor],
+    call: Call,
+    memory: &mut dyn Memory,
+    function: Loc,
+) -> Result<()> {
+    agree(levels, call, &mut Overlay { base: memory, stores: Stores::default() }, function)
+        .map(drop)
+}
+
 /// Runs `call`, and leaves `memory` as it was.
 pub(crate) fn rehearse(
     executor: &mut Executor,
@@ -131,7 +142,7 @@ fn last_store(executor: &mut Executor, call: Call, base: &mut dyn Memory, addres
     repeat(Some(stores)).1
 }
 
-fn hexadecimal(words: &[u64]) -> String {
+pub(super) fn hexadecimal(words: &[u64]) -> String {
     words.iter().map(|word| format!("{word:#x}")).collect::<Vec<_>>().join(", ")
 }
 

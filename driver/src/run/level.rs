@@ -8,8 +8,9 @@ use weftc_core::{
 };
 use weftc_cycle_sim::{Fault, Simulator};
 use weftc_fabric_model::Fabric;
-use weftc_interpret::{Arena, Host, Interpreter, Shape};
+use weftc_interpret::{Arena, Evaluation, Host, Interpreter, Shape};
 
+use super::audit::SpecialMath;
 use crate::{
     compile::{Build, MappedGraph},
     rtl::Board,
@@ -92,6 +93,7 @@ impl Returned {
 /// Some functions of the program, ready to run at one level.
 pub(crate) struct Executor<'a> {
     pub level: Level,
+    pub(super) special_math: SpecialMath,
     functions: Vec<Interpreter>,
     graphs: Vec<LoadedGraph<'a>>,
     board: Option<&'a mut Board>,
@@ -117,7 +119,16 @@ impl<'a> Executor<'a> {
         let fuel = max_cycles.saturating_mul(BRANCHES_PER_CYCLE);
         let translate = |&name| Ok(Interpreter::new(program, name, Some(shape))?.with_fuel(fuel));
         let functions = functions.iter().map(translate).collect::<Result<_>>()?;
-        Ok(Self { level, functions, graphs: Vec::new(), board: None, kernel_count: 0, max_cycles })
+        let special_math = SpecialMath::Units;
+        Ok(Self {
+            level,
+            special_math,
+            functions,
+            graphs: Vec::new(),
+            board: None,
+            kernel_count: 0,
+            max_cycles,
+        })
     }
 
     /// For a level that runs graphs.
@@ -150,6 +161,10 @@ impl<'a> Executor<'a> {
         self.graphs.iter().filter_map(estimate).sum()
     }
 
+    pub(super) fn with_special_math(self, special_math: SpecialMath) -> Self {
+        Self { special_math, ..self }
+    }
+
     pub(super) fn on_board(self, board: Option<&'a mut Board>) -> Self {
         Self { board, ..self }
     }
@@ -168,6 +183,7 @@ impl<'a> Executor<'a> {
             graphs: &mut self.graphs,
             board: self.board.as_deref_mut(),
             totals: &mut totals,
+            special_math: &mut self.special_math,
             max_cycles: self.max_cycles,
         };
         let results = self.functions[call.function].call(call.arguments, &mut world)?;
@@ -203,6 +219,7 @@ struct World<'a, 'graphs> {
     graphs: &'a mut [LoadedGraph<'graphs>],
     board: Option<&'a mut Board>,
     totals: &'a mut [Totals],
+    special_math: &'a mut SpecialMath,
     max_cycles: u64,
 }
 
@@ -229,6 +246,10 @@ impl Host for World<'_, '_> {
 
     fn address_of(&mut self, symbol: Name) -> Result<u64> {
         (self.globals)(symbol)
+    }
+
+    fn special(&mut self, evaluation: &Evaluation) -> Result<u64> {
+        self.special_math.result(evaluation)
     }
 
     fn launch(&mut self, symbol: Name, arguments: &[u64]) -> Result<Vec<u64>> {

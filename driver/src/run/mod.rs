@@ -1,5 +1,6 @@
 //! `weftc run`.
 
+mod audit;
 pub(crate) mod caller;
 mod check;
 mod entry;
@@ -18,7 +19,9 @@ use clap::ValueEnum;
 use weftc_core::{Loc, Name, Program, Severity, eval::Memory};
 use weftc_execution_shape::Shape;
 use weftc_passes::Decision;
+use weftc_special_math::Accuracy;
 
+use audit::{Audit, SpecialMath};
 use caller::{Caller, Output};
 pub(crate) use check::rehearse;
 use level::Returned;
@@ -87,7 +90,8 @@ impl Args {
             Runner::new(&self, &source, build, board.as_mut(), &kernels, &functions, shape)?;
         let output = Output::Shown(self.save.as_deref());
         let status = caller.run(&mut |call, memory| runner.call(call, memory), output);
-        let verdict = self.check.then(|| runner.verdict());
+        let audit = runner.levels[0].special_math.verdict();
+        let verdict = self.check.then(|| runner.verdict()).into_iter().chain(audit);
         let Runner { totals, seconds: simulate, .. } = runner;
         // The waves of a launch that failed are the ones most wanted.
         let saved = board.map_or(Ok(()), Board::finish);
@@ -124,6 +128,9 @@ pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
 /// Makes calls at the level or levels that the flags ask for, and keeps count.
 struct Runner<'a> {
     levels: Vec<Executor<'a>>,
+    /// Where units have bits of their own, the source is not among `levels`. It is here, with a
+    /// candidate whose special math is correctly rounded too.
+    exact: Vec<Executor<'a>>,
     /// The place of each function, and its index if it is a kernel.
     functions: Vec<(Loc, Option<usize>)>,
     totals: Vec<Totals>,
@@ -144,7 +151,7 @@ impl<'a> Runner<'a> {
         shape: Shape,
     ) -> Result<Self> {
         let limit = args.caller.max_cycles;
-        let executor = |level| {
+        let mut executor = |level| {
             let interpret =
                 |program: &Program| Executor::interpreting(level, program, functions, shape, limit);
             match build.filter(|_| level != Level::Source) {
@@ -157,17 +164,31 @@ impl<'a> Runner<'a> {
             }
         };
         let mut decisions = build.into_iter().flat_map(|build| build.candidate.decisions());
-        let rounds_otherwise = decisions.find(|decision| decision.changes_rounding()).cloned();
-        let first = if rounds_otherwise.is_some() { Level::Candidate } else { Level::Source };
+        let rounds_otherwise =
+            decisions.find(|it| it.changes_rounding() && it.typed::<Accuracy>().is_none()).cloned();
+        let is_audited =
+            args.check && args.on > Level::Source && build.is_some_and(Build::has_special_math);
+        let mut exact = Vec::new();
+        if is_audited && rounds_otherwise.is_none() {
+            let candidate = executor(Level::Candidate)?.with_special_math(SpecialMath::Reference);
+            exact = vec![executor(Level::Source)?, candidate];
+        }
+        let first =
+            if is_audited || rounds_otherwise.is_some() { Level::Candidate } else { Level::Source };
         let is_wanted =
             |&level: &Level| level == args.on || (args.check && (first..args.on).contains(&level));
         let levels = Level::value_variants().iter().copied().filter(is_wanted);
+        let mut levels: Vec<_> = levels.map(executor).collect::<Result<_, _>>()?;
+        if is_audited {
+            levels[0].special_math = SpecialMath::Audited(Audit::default());
+        }
         let describe = |&symbol| {
             let kernel = kernels.iter().position(|kernel| kernel.symbol == symbol);
             (Function::named(source, symbol).loc(&source.ir), kernel)
         };
         Ok(Self {
-            levels: levels.map(executor).collect::<Result<_, _>>()?,
+            levels,
+            exact,
             functions: functions.iter().map(describe).collect(),
             totals: vec![Totals::default(); kernels.len()],
             calls: 0,
@@ -178,6 +199,9 @@ impl<'a> Runner<'a> {
 
     fn call(&mut self, call: Call, memory: &mut dyn Memory) -> weftc_core::Result<Returned> {
         let (loc, kernel) = self.functions[call.function];
+        if !self.exact.is_empty() {
+            timed(&mut self.seconds, || check::agree_aside(&mut self.exact, call, memory, loc))?;
+        }
         let returned = timed(&mut self.seconds, || match &mut self.levels[..] {
             [only] => only.call(call, memory),
             several => check::agree(several, call, memory, loc),
@@ -192,16 +216,24 @@ impl<'a> Runner<'a> {
 
     fn verdict(&self) -> String {
         let levels: Vec<_> = self.levels.iter().map(|it| it.level.to_string()).collect();
+        let calls = report::count(self.calls, "call");
+        let but_for_tiers = "but for the error of special math";
         match &levels[..] {
+            [only] if !self.exact.is_empty() && self.calls > 0 => {
+                format!("check passed: source and {only} agree on {calls}, {but_for_tiers}")
+            }
             [first @ .., last] if !first.is_empty() && self.calls > 0 => {
-                let calls = report::count(self.calls, "call");
                 let is_exact = self.levels.iter().any(Executor::is_cycle_exact);
                 let timing = if is_exact { ", and the last two cycle for cycle" } else { "" };
-                let left_out = self.rounds_otherwise.as_ref().map_or(String::new(), |decision| {
-                    format!("; source is left out, as {decision} rounds otherwise")
-                });
+                let source = match &self.rounds_otherwise {
+                    Some(decision) => {
+                        format!("; source is left out, as {decision} rounds otherwise")
+                    }
+                    None if self.exact.is_empty() => String::new(),
+                    None => format!("; so does source, {but_for_tiers}"),
+                };
                 format!(
-                    "check passed: {} and {last} agree bit for bit on {calls}{timing}{left_out}",
+                    "check passed: {} and {last} agree bit for bit on {calls}{timing}{source}",
                     first.join(", ")
                 )
             }

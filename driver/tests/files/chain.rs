@@ -61,13 +61,15 @@ fn random_child(
         let state = State::Candidates(Outcome::new(vec![candidate.clone()], Vec::new()));
         Ok(Step::parse(name, options)?.run(state, context)?.into_outcome().candidates)
     };
+    let max = context.get::<weftc_special_math::Grant>().and_then(|grant| grant.max);
+    let grant = max.map(|tier| format!("max-ulp={}", tier.ulps())).unwrap_or_default();
     for (generator, kind) in kinds {
         let children: Result<_> = run(generator, &format!("only={kind} drop-parent"), parent);
         let mut children = children?;
         random.shuffle(&mut children);
         for child in children {
             let keeps_bits = !child.decisions().any(|decision| decision.changes_rounding());
-            if keeps_bits && !run("special-math", "", &child)?.is_empty() {
+            if keeps_bits && !run("special-math", &grant, &child)?.is_empty() {
                 return Ok(Some(child));
             }
         }

@@ -27,6 +27,8 @@ struct Setup<'a> {
     on: &'a str,
     stalls: Option<u64>,
     search: Search,
+    /// The file's own flags, which `FLAGS` and `ALSO-WITH` give.
+    flags: &'a str,
 }
 
 #[derive(Clone, Copy)]
@@ -37,9 +39,15 @@ enum Search {
 }
 
 pub(crate) fn compare_with_clang(test: &TestFile) -> Result<()> {
+    let always: Vec<_> = test.directives("FLAGS").map(|(_, flags)| flags).collect();
+    let mut sets = [""].into_iter().chain(test.directives("ALSO-WITH").map(|(_, flags)| flags));
+    sets.try_for_each(|more| compare_under(test, &format!("{} {more}", always.join(" "))))
+}
+
+fn compare_under(test: &TestFile, flags: &str) -> Result<()> {
     let fabric = test.directives("FABRIC").next().map_or("default", |(_, name)| name);
-    let split =
-        Setup { oracle: &SPLIT, fabric, on: "fabric", stalls: None, search: Search::Budget("off") };
+    let search = Search::Budget("off");
+    let split = Setup { oracle: &SPLIT, fabric, on: "fabric", stalls: None, search, flags };
     let simulate = |setup| {
         let stats = compare(test, setup)?;
         if let Some((_, bound)) = test.directives("MAX-CYCLES").next() {
@@ -86,7 +94,8 @@ fn compare_searched(test: &TestFile, unsearched: &[(Setup, u64)]) -> Result<()> 
 
 fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
     let is_in = |folder| test.path.parent().is_some_and(|parent| parent.ends_with(folder));
-    if !is_in("core") && !is_in("hazards") {
+    // `small` has no special math.
+    if !(is_in("core") || is_in("hazards") || (is_in("math") && tools::is_full())) {
         return Ok(());
     }
     tools::find("verilator")?;
@@ -103,7 +112,7 @@ fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
         }
         bail!("it takes {exact} cycles, and no more with stalls")
     };
-    if fits(test, Setup { fabric: "small", ..split })? {
+    if !is_in("math") && fits(test, Setup { fabric: "small", ..split })? {
         exact_then_stalled(Setup { fabric: "small", ..split }, is_in("hazards"))?;
     }
     if tools::is_full() {
@@ -122,19 +131,26 @@ fn fits(test: &TestFile, setup: Setup) -> Result<bool> {
 }
 
 impl Setup<'_> {
-    fn target_flags(&self) -> [String; 6] {
+    fn target_flags(&self) -> Vec<String> {
         let shape = self.oracle.shape;
+        let own = || self.flags.split_whitespace();
+        let max_ulp = own().skip_while(|&word| word != "--max-ulp").nth(1);
+        let grant = max_ulp.map(|ulps| format!("{{max-ulp={ulps}}}")).unwrap_or_default();
         let (flag, value) = match self.search {
             Search::Budget(budget) => ("--search", budget.to_owned()),
             Search::Random(seed) => (
                 "-p",
                 format!(
                     "raise,ownership{{kernel=kernel}},execution-shape{{shape={shape}}},\
-                     random-chain{{seed={seed}}},special-math"
+                     random-chain{{seed={seed}}},special-math{grant}"
                 ),
             ),
         };
-        ["--shape", shape, "--fabric", self.fabric, flag, &value].map(str::to_owned)
+        ["--shape", shape, "--fabric", self.fabric, flag, &value]
+            .into_iter()
+            .chain(own())
+            .map(str::to_owned)
+            .collect()
     }
 }
 

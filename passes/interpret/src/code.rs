@@ -5,6 +5,8 @@ use weftc_core::{
     eval::{Computation, Scalar},
 };
 
+use crate::special::{Reference, UnitOp};
+
 pub(crate) type Reg = u32;
 
 /// An index into [`Function::labels`].
@@ -31,6 +33,17 @@ pub(crate) enum Instruction {
         to: Reg,
         operands: [Reg; 3],
         computation: Computation,
+    },
+    Reference {
+        to: Reg,
+        operands: [Reg; 2],
+        reference: Reference,
+    },
+    /// The host sees each evaluation, and gives its result.
+    Unit {
+        to: Reg,
+        operands: [Reg; 2],
+        op: Box<UnitOp>,
     },
     Move {
         to: Reg,

@@ -3,7 +3,7 @@
 use weftc_core::{Diagnostic, Loc, Result, Set, eval::Trap};
 
 use crate::{
-    Host,
+    Evaluation, Host,
     code::{Call, Callee, Function, Instruction, Operator, Reg, Storage},
 };
 
@@ -189,6 +189,14 @@ impl<'a, H: Host + ?Sized> Machine<'a, H> {
             match *instruction {
                 Instruction::Compute { to, operands: [a, b, c], ref computation } => {
                     reg!(to) = computation.eval([reg!(a), reg!(b), reg!(c)])?;
+                }
+                Instruction::Reference { to, operands: [a, b], reference } => {
+                    reg!(to) = reference.eval([reg!(a), reg!(b)]);
+                }
+                Instruction::Unit { to, operands: [a, b], ref op } => {
+                    let result = op.computation.eval([reg!(a), reg!(b), 0])?;
+                    reg!(to) =
+                        host.special(&Evaluation { op, operands: [reg!(a), reg!(b)], result })?;
                 }
                 Instruction::Move { to, from } => reg!(to) = reg!(from),
                 Instruction::Index { to, base, index, stride, ty } => {

@@ -10,12 +10,14 @@ mod arena;
 mod code;
 mod execute;
 mod globals;
+mod special;
 mod translate;
 mod words;
 
 use weftc_core::{Diagnostic, Loc, Name, Program, Result, eval::Memory, fail};
 
 pub use arena::Arena;
+pub use special::Evaluation;
 pub use weftc_execution_shape::Shape;
 pub use words::{places_of, scalars_of};
 
@@ -35,6 +37,11 @@ pub trait Host: Memory {
     /// Runs the `dataflow.graph` that has this symbol name.
     fn launch(&mut self, graph: Name, _arguments: &[u64]) -> Result<Vec<u64>> {
         fail!(Loc::Unknown, "nothing here can run the graph @{graph}")
+    }
+
+    /// The bits to go on with, after a special-math unit's op.
+    fn special(&mut self, evaluation: &Evaluation) -> Result<u64> {
+        Ok(evaluation.result())
     }
 
     /// Says that the op at `loc` has just written these bytes.

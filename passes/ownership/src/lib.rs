@@ -10,7 +10,7 @@ mod prepare;
 mod scope;
 
 pub use discover::{Discovered, Instrumented, Profile, Settled};
-pub use prepare::library_op;
+pub use prepare::{is_library_sincos, library_op};
 
 use std::fmt;
 

@@ -14,7 +14,7 @@ use weftc_dataflow::Netlist;
 use weftc_fabric_model::{Fabric, KindId, Mapping, assign_kinds};
 use weftc_mapper::Estimator;
 use weftc_passes::{Candidate, DropReason, Dropped};
-use weftc_special_math::{Lowered, LoweredGraph};
+use weftc_special_math::{Grant, Lowered, LoweredGraph};
 
 use crate::cost::{Cost, Figures, SourceLoops};
 
@@ -27,6 +27,7 @@ const MOST_THREADS: usize = 16;
 /// [`rank`](Self::rank) the outcome.
 pub struct Evaluator {
     fabric: Arc<Fabric>,
+    grant: Grant,
     jobs: usize,
     pool: OnceLock<Option<ThreadPool>>,
     report: Box<dyn Fn(Progress) + Send + Sync>,
@@ -76,12 +77,25 @@ impl Evaluator {
     /// It works on up to `jobs` threads. No result depends on their number.
     pub fn new(fabric: Arc<Fabric>, jobs: usize) -> Self {
         let (pool, mapped, passed_over) = Default::default();
-        Self { fabric, jobs, pool, report: Box::new(|_| ()), mapped, passed_over }
+        Self {
+            fabric,
+            grant: Grant::default(),
+            jobs,
+            pool,
+            report: Box::new(|_| ()),
+            mapped,
+            passed_over,
+        }
     }
 
     /// `report` is called from any thread, as each item of a stage is done.
     pub fn with_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { report: Box::new(report), ..self }
+    }
+
+    /// It evaluates special math at the loosest tier that `grant` allows.
+    pub fn with_grant(self, grant: Grant) -> Self {
+        Self { grant, ..self }
     }
 
     pub(crate) fn on_all_cores(fabric: &Fabric) -> Self {
@@ -122,9 +136,10 @@ impl Evaluator {
         parent: Option<&Evaluated>,
     ) -> Result<Verdict> {
         let refuse = |reason, why| Dropped::new(candidate, reason, vec![why]).map(Err);
-        let lowered = match Lowered::of(candidate, parent.map(|parent| &parent.candidate)) {
+        let relative = parent.map(|parent| &parent.candidate);
+        let lowered = match Lowered::of(candidate, relative, &self.fabric, self.grant) {
             Ok(lowered) => lowered,
-            Err(why) => return refuse(DropReason::Illegal, why),
+            Err(why) => return refuse(why.reason, why.cause),
         };
         let graph = |&LoweredGraph { ref netlist, is_fallback, .. }| {
             let mut inherited = parent.into_iter().flat_map(|parent| &parent.graphs);

@@ -42,7 +42,8 @@ impl Generator for Search {
         let evaluator = match (context.get::<Evaluator>(), context.get::<Fabric>()) {
             (Some(evaluator), _) => evaluator,
             (None, Some(fabric)) => {
-                own_evaluator = Evaluator::on_all_cores(fabric);
+                let grant = context.get().copied().unwrap_or_default();
+                own_evaluator = Evaluator::on_all_cores(fabric).with_grant(grant);
                 &own_evaluator
             }
             (None, None) => {

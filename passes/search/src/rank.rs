@@ -2,6 +2,7 @@
 
 use weftc_core::{Diagnostic, Loc, Name, Result, Set};
 use weftc_passes::{Decision, DropReason, Dropped, Outcome};
+use weftc_special_math::Accuracy;
 
 use crate::{Budget, Evaluated, Evaluator, cost::Cost};
 
@@ -55,7 +56,9 @@ impl Evaluator {
         // The sort is stable, so the order of the candidates settles a tie.
         mapped.sort_by_cached_key(|own| {
             let decisions = own.candidate.lineage().len();
-            (own.objection(plain.as_ref()).is_some(), own.cost.score(), decisions)
+            let tier =
+                own.candidate.decisions().find_map(Decision::typed).map(|it: &Accuracy| it.0);
+            (own.objection(plain.as_ref()).is_some(), own.cost.score(), tier, decisions)
         });
         let best = mapped.first().ok_or_else(|| refusal(&dropped))?;
         for own in &mapped[1..] {

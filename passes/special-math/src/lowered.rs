@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use weftc_core::{Name, Result};
+use weftc_core::Name;
 use weftc_dataflow::{Graph, Netlist};
+use weftc_fabric_model::Fabric;
 use weftc_passes::{Candidate, Item};
 use weftc_structured::SpatialRegion;
+
+use crate::{Grant, Refusal, assign::Demands};
 
 /// The graphs of a candidate. As its fact, this saves lowering it again.
 #[derive(Clone)]
@@ -17,13 +20,22 @@ pub struct LoweredGraph {
     pub netlist: Arc<Netlist>,
     /// Whether it runs only where a test at launch fails.
     pub is_fallback: bool,
+    /// Whether its special math has units that the candidate does not record.
+    is_provisional: bool,
     /// The top-level op that holds its region.
     owner: Option<Name>,
 }
 
 impl Lowered {
     /// Lowers `candidate`, but for what it shares with a `relative` that has this fact.
-    pub fn of(candidate: &Candidate, relative: Option<&Candidate>) -> Result<Self> {
+    ///
+    /// Special math that the gate has yet to decide takes the units of the loosest tier it may have.
+    pub fn of(
+        candidate: &Candidate,
+        relative: Option<&Candidate>,
+        fabric: &Fabric,
+        grant: Grant,
+    ) -> Result<Self, Refusal> {
         if let Some(known) = candidate.fact::<Self>() {
             return Ok(known.clone());
         }
@@ -42,13 +54,21 @@ impl Lowered {
             let own = ops.filter_map(|op| op.cast::<SpatialRegion>(ir));
             regions.extend(own.map(|region| (owner, region.fallback(ir).is_some())));
         }
+        let demands = Demands::of(&program, grant);
+        let open = demands.open_regions();
+        demands.assign(&mut program.ir, fabric, grant.loosest())?;
         weftc_to_dataflow::lower(&mut program)?;
         let ir = &program.ir;
         let ops = program.module.descendants(ir).into_iter().filter_map(|op| op.cast::<Graph>(ir));
         let mut graphs = Vec::new();
-        for (graph, &(owner, is_fallback)) in ops.zip(&regions) {
+        for ((graph, &(owner, is_fallback)), is_provisional) in ops.zip(&regions).zip(open) {
             let netlist = Netlist::of(ir, graph).map_err(|bug| bug.into_internal())?;
-            graphs.push(LoweredGraph { netlist: Arc::new(netlist), is_fallback, owner });
+            graphs.push(LoweredGraph {
+                netlist: Arc::new(netlist),
+                is_fallback,
+                is_provisional,
+                owner,
+            });
         }
 
         let is_kept = |graph: &&LoweredGraph| {
@@ -59,6 +79,10 @@ impl Lowered {
             candidate.items().position(|item| item.symbol_name() == graph.owner)
         });
         Ok(Self(graphs))
+    }
+
+    pub(crate) fn is_provisional(&self) -> bool {
+        self.0.iter().any(|graph| graph.is_provisional)
     }
 
     /// One for each Spatial region, in program order.

@@ -5,6 +5,7 @@ use weftc_arith as arith;
 use weftc_core::{Attr, Diagnostic, Effect, Op, OpDef, OpView, Result, Traits};
 use weftc_llvm as llvm;
 use weftc_math as math;
+use weftc_sfu::{Model, Tier, is_special};
 use weftc_structured::ub;
 
 use crate::{
@@ -67,7 +68,10 @@ impl Lowering<'_> {
             let is_default = value.words().eq(["none"]);
             (is_declared || key.starts_with("weft.")) && !is_default
         });
-        if def.effect == Effect::MayTrap || SLOW.contains(&def) {
+        if def.effect == Effect::MayTrap
+            || SLOW.contains(&def)
+            || Model::of(def).is_some_and(|model| model.is_slow)
+        {
             let enable = place.guard.wire(graph);
             let is_worth_skipping =
                 graph.level(enable) != Level::TOP && graph.deepest(&inputs) == place.level;
@@ -80,15 +84,22 @@ impl Lowering<'_> {
 }
 
 fn no_actor(op: Op, ir: &weftc_core::Ir) -> Diagnostic {
-    let error =
-        Diagnostic::error(op.loc(ir), format!("no Fabric has a unit for `{}`", op.def(ir).name));
-    if !op.is::<llvm::FMulAdd>(ir) {
-        return error.with_help("move it out of the kernel");
+    let (def, loc) = (op.def(ir), op.loc(ir));
+    if is_special(def) {
+        let lacks = if op.attr(ir, Tier::KEY).is_some() { "unit" } else { "accuracy tier" };
+        return Diagnostic::error(loc, format!("`{}` has no {lacks} yet", def.name)).with_help(
+            "run `special-math` first; `special-math{max-ulp=N}`, or `--max-ulp N`, allows an error",
+        );
     }
     let function = op.callable(ir).and_then(|function| function.cast::<llvm::Func>(ir));
-    error.with_help(if function.is_some_and(|function| llvm::states_floating_policy(ir, function)) {
+    let has_policy = function.is_some_and(|function| llvm::states_floating_policy(ir, function));
+    let takes_float = op.operands(ir).iter().any(|operand| operand.ty(ir).float_kind().is_some());
+    let error = Diagnostic::error(loc, format!("no Fabric has a unit for `{}`", def.name));
+    error.with_help(if has_policy && takes_float {
         "its function states a floating-point policy; compile it without fast-math or denormal flags"
-    } else {
+    } else if op.is::<llvm::FMulAdd>(ir) {
         "it may round once or twice; run `execution-shape` first"
+    } else {
+        "move it out of the kernel"
     })
 }

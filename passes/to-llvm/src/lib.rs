@@ -32,6 +32,12 @@ pub fn lower(program: &mut Program) -> Result<()> {
     }
     for &op in &foreign {
         types::check(&program.ir, op)?;
+        if op.attr(&program.ir, weftc_sfu::Tier::KEY).is_some() {
+            let cause = ": the C library keeps neither its accuracy tier nor its unit's bits";
+            return Err(refusal(&program.ir, op, cause).with_help(
+                "lower the program as it is before `special-math`, or run it with `--on candidate`",
+            ));
+        }
     }
     for op in foreign.into_iter().rev() {
         nests::simplify(&mut program.ir, op);

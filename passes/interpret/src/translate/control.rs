@@ -264,6 +264,9 @@ impl Translator<'_, '_> {
         if let Some(index) = self.module.need(name) {
             return self.transfer(op, Callee::Function(index), operands);
         }
+        if let Some(words) = self.special_call(op, name, operands)? {
+            return Ok(words);
+        }
         let result = self.library_call(op, name, operands)?;
         result.ok_or_else(|| {
             self.error(format!("cannot interpret a call to @{name}: it has no body"))

@@ -8,6 +8,7 @@ mod arithmetic;
 mod control;
 mod memory;
 mod memref;
+mod special;
 mod vector;
 
 use weftc_core::{
@@ -132,6 +133,9 @@ impl<'m, 'a> Translator<'m, 'a> {
 
     /// Any op but a terminator.
     fn op(&mut self, op: Op) -> Result<()> {
+        if let Some(words) = self.special_op(op)? {
+            return self.define(op, words);
+        }
         if let Some(computation) = op.computation(self.ir) {
             let operands = self.flattened(&op.operands(self.ir))?;
             let result = self.compute(computation, &operands);

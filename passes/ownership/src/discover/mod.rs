@@ -16,7 +16,7 @@ use weftc_core::{Diagnostic, Loc, Result};
 use weftc_execution_shape::Shape;
 use weftc_fabric_model::Fabric;
 use weftc_passes::{Candidate, Context, Decision, DropReason, Offspring, Pipeline};
-use weftc_special_math::Lowered;
+use weftc_special_math::{Grant, Lowered};
 
 use choose::{Chooser, Rejection, Trial, Verdict};
 use decision::Offload;
@@ -94,11 +94,13 @@ fn try_on(
     let Some(child) = offload.apply(parent, out)? else { return Ok(Trial::Failed) };
     // Unless the user chose, one shape must suit all kernels, and every Fabric has Split.
     let shape = context.get::<Shape>().copied().unwrap_or(Shape::Split);
-    let rest = Pipeline::parse(&format!("execution-shape{{shape={shape}}},special-math"))?;
+    let gate = context.get::<Grant>().copied().unwrap_or_default().gate();
+    let rest = Pipeline::parse(&format!("execution-shape{{shape={shape}}},{gate}"))?;
     let alone = child.edit(|item| item.symbol_name() == Some(offload.symbol)).program;
     let mut outcome = rest.run(alone, context)?;
-    let lowered = outcome.candidates.first().map(|it| Lowered::of(it, None)).transpose()?;
-    let (reason, causes) = match lowered.as_ref().and_then(|it| it.graphs().first()) {
+    // The last has the loosest tier.
+    let lowered = outcome.candidates.last().and_then(Candidate::fact::<Lowered>);
+    let (reason, causes) = match lowered.and_then(|it| it.graphs().first()) {
         Some(graph) => match weftc_mapper::map(fabric, &graph.netlist) {
             Ok(mapping) => {
                 let innermost = mapping.loops.iter().filter(|it| it.innermost);

@@ -64,7 +64,7 @@ fn cause(survey: &Survey, watched: Watched, op: Op) -> Option<String> {
         return Some("computes with floats, and the program uses `<fenv.h>`".into());
     }
     match call {
-        Some(call) if prepare::modelled(ir, around, op).is_some() => {
+        Some(call) if prepare::is_modelled(ir, around, op) => {
             let name = source_name(&call.callee?);
             watched.errno.then(|| format!("calls `{name}`, and the program reads `errno`"))
         }

@@ -68,7 +68,39 @@ pub(super) fn model_call(ir: &mut Ir, around: &Surroundings, op: Op) {
     if let Some(new) = modelled(ir, around, op).filter(|_| !is_nobuiltin(ir, around, op)) {
         let value = Builder::before(ir, op).value(new);
         op.replace_with(ir, &[value]);
+    } else if let Some(call) = sincos_call(ir, around, op).filter(|_| !is_nobuiltin(ir, around, op))
+    {
+        let (angle, flags) = (call.arguments[0], llvm::fast_math(ir, op));
+        let (ty, b) = (angle.ty(ir), &mut Builder::before(ir, op));
+        for (new, &address) in
+            [math::Sin::build(), math::Cos::build()].into_iter().zip(&call.arguments[1..])
+        {
+            let value = b.value(new.operands([angle]).attr(FastMath::KEY, flags.into()).result(ty));
+            b.insert(llvm::Store::build().operands([value, address]));
+        }
+        op.erase(ir);
     }
+}
+
+/// Whether this is the C function that stores a sine and a cosine through two pointers.
+pub fn is_library_sincos(name: &str, arguments: &[Type]) -> bool {
+    let float = match name {
+        "sincosf" => FloatKind::F32,
+        "sincos" => FloatKind::F64,
+        _ => return false,
+    };
+    arguments == [Type::float(float), llvm::ptr_type(), llvm::ptr_type()]
+}
+
+fn sincos_call(ir: &Ir, around: &Surroundings, op: Op) -> Option<Call> {
+    let call = Call::of(ir, op).filter(|call| call.definition(ir, around).is_none())?;
+    let types: Vec<Type> = call.arguments.iter().map(|value| value.ty(ir)).collect();
+    (op.result_count(ir) == 0 && is_library_sincos(&call.callee?, &types)).then_some(call)
+}
+
+/// Whether a call is of a function that the model has, `nobuiltin` aside.
+pub(crate) fn is_modelled(ir: &Ir, around: &Surroundings, op: Op) -> bool {
+    modelled(ir, around, op).is_some() || sincos_call(ir, around, op).is_some()
 }
 
 /// The op that models the C math function with this name and these types.
@@ -89,7 +121,7 @@ pub fn library_op(name: &str, arguments: &[Type], result: Type) -> Option<&'stat
 }
 
 /// The op that a call would be, `nobuiltin` aside.
-pub(crate) fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
+fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
     let call = Call::of(ir, op).filter(|call| call.definition(ir, around).is_none())?;
     let [result] = op.results(ir)[..] else { return None };
     let types: Vec<Type> = call.arguments.iter().map(|value| value.ty(ir)).collect();

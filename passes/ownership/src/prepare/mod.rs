@@ -11,8 +11,8 @@ mod storage;
 mod wide;
 
 pub(crate) use inline::{Call, takes_floats};
-pub use library::library_op;
-pub(crate) use library::modelled;
+pub(crate) use library::is_modelled;
+pub use library::{is_library_sincos, library_op};
 pub(crate) use refuse::{cause_of_refusal, place};
 
 use weftc_core::{Block, Ir, Map, Name, Op, Result};

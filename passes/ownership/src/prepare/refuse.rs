@@ -108,9 +108,10 @@ fn refuse_call(ir: &Ir, around: &Surroundings, op: Op, call: &Call) -> Refusal {
         Some(_) => {
             (" with variable or mismatched arguments", "give the callee a fixed list of parameters")
         }
-        None if library::modelled(ir, around, op).is_some() => {
-            (", which is marked `nobuiltin`", "compile without `-fno-builtin`")
-        }
+        None if library::is_modelled(ir, around, op) => (
+            ", which is marked `nobuiltin`",
+            "compile without `-fno-builtin` and `-fno-builtin-NAME`; or give Weft the C source, whose math it keeps LLVM from rewriting",
+        ),
         None if symbol.starts_with("__assert") => (", for an `assert`", "compile with `-DNDEBUG`"),
         None => (
             ", which is external",

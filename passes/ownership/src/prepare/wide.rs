@@ -5,6 +5,7 @@ use weftc_core::{Builder, Op, Type, Value};
 use weftc_llvm as llvm;
 use weftc_math as math;
 use weftc_raise::emit::Emit;
+use weftc_sfu::Tier;
 
 /// The two scalars that an op gives, as results or as the fields of one.
 pub(super) fn expand(b: &mut Builder, op: Op) -> Option<[Value; 2]> {
@@ -14,9 +15,12 @@ pub(super) fn expand(b: &mut Builder, op: Op) -> Option<[Value; 2]> {
     let bits = ty.scalar()?.width();
     if let "llvm.intr.sincos" | "math.sincos" = name {
         let flags = FastMath::of(op, b.ir) | llvm::fast_math(b.ir, op);
+        let tier = op.attr(b.ir, Tier::KEY).map(|tier| (Tier::KEY.into(), tier));
         let ops = [math::Sin::build(), math::Cos::build()];
         return Some(ops.map(|op| {
-            b.value(op.operands([operands[0]]).attr(FastMath::KEY, flags.into()).result(ty))
+            b.value(
+                op.operands([operands[0]]).attr(FastMath::KEY, flags.into()).attrs(tier).result(ty),
+            )
         }));
     }
     let [x, y] = operands[..] else { return None };

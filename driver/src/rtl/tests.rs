@@ -47,7 +47,7 @@ fn a_deadlock_is_reported_as_the_simulator_reports_it() -> Result<()> {
     let mapping = weftc_mapper::map(&fabric, &netlist)?;
     let image = weftc_image::encode(&fabric, &netlist, &mapping)?;
     let mut simulator = Simulator::new(&fabric, &image)?;
-    let graph = MappedGraph { symbol, kernel: 0, netlist, mapping, image };
+    let graph = MappedGraph { symbol, kernel: 0, is_fallback: false, netlist, mapping, image };
 
     let folder = output::temporary_folder()?;
     let library =

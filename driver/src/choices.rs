@@ -67,6 +67,11 @@ pub(crate) fn explain(ranking: &Ranking) -> Vec<String> {
         own.len() == dropped.decisions.len()
             || !all.iter().any(|it| it != own && it.starts_with(own))
     });
+    // Each other tier is explained once, beside the choices that were taken.
+    rivals.retain(|own, _| {
+        let differing: Vec<_> = own.iter().filter(|it| !taken.contains(it)).collect();
+        differing.len() < 2 || !differing.iter().any(|it| it.starts_with("special-math:"))
+    });
     let line = |(own, dropped): (&Vec<String>, &&Dropped)| {
         let (took, left) = (beyond(&taken, own), beyond(own, &taken));
         let cause = dropped.diagnostics.first().map(|cause| format!(": {}", cause.message()));

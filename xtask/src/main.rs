@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask test`, `bench`, `bless` and `area`.
+//! The project's chores: `cargo xtask test`, `bench`, `bless`, `area` and `sweep`.
 
 mod bench;
 mod bless;
@@ -22,6 +22,11 @@ enum Task {
     Bless,
     /// Measures the built-in kinds of unit with Yosys, and rewrites the area model.
     Area,
+    /// Measures the error of the special-math units, and fails if one misses its tier.
+    Sweep {
+        /// Such as `exp` or `pow`. The default is all of them.
+        functions: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -29,6 +34,9 @@ fn main() -> ExitCode {
         Task::Test(args) => test::run(&args),
         Task::Bless => bless::reference(),
         Task::Area => bless::area_model(),
+        Task::Sweep { functions } => execute(
+            cargo("run --quiet --package weftc-elementary --example sweep --").args(functions),
+        ),
         Task::Bench(args) => bench::run(&args),
     };
     result.map_or_else(

@@ -1,5 +1,13 @@
 //! Bit models of the Fabric's special-math units. `docs/elementary.md` describes how they compute.
 
+mod binary;
+mod number;
+mod polynomial;
+mod reconstruct;
+#[rustfmt::skip]
+mod tables;
+mod unary;
+
 /// A kind of special-math unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
@@ -52,21 +60,22 @@ impl Unit {
     }
 
     /// The bits of `function` on the f32 bits `a`, and `b` if it takes two: `atan2(a, b)`, `pow(a, b)`.
+    ///
+    /// Only the precise unit has hardware for `atan2` and `pow`, so both units give its bits for them.
     pub fn evaluate(self, function: Function, a: u32, b: u32) -> u32 {
-        let (a, b) = (f32::from_bits(a), f32::from_bits(b));
-        let result = match function {
-            Function::Exp => pxfm::f_expf(a),
-            Function::Exp2 => pxfm::f_exp2f(a),
-            Function::ExpM1 => pxfm::f_expm1f(a),
-            Function::Log => pxfm::f_logf(a),
-            Function::Log2 => pxfm::f_log2f(a),
-            Function::Sin => pxfm::f_sinf(a),
-            Function::Cos => pxfm::f_cosf(a),
-            Function::Tanh => pxfm::f_tanhf(a),
-            Function::Atan2 => pxfm::f_atan2f(a, b),
-            Function::Pow => pxfm::f_powf(a, b),
-        };
-        result.to_bits()
+        self.evaluate_with_residue(function, a, b).bits
+    }
+
+    /// For the sweep, which looks for results near a rounding boundary.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn evaluate_with_residue(self, function: Function, a: u32, b: u32) -> reconstruct::Rounded {
+        match (self, function) {
+            (_, Function::Atan2) => binary::atan2(a, b),
+            (_, Function::Pow) => binary::pow(a, b),
+            (Self::Precise, _) => unary::evaluate(&tables::PRECISE, function, a),
+            (Self::Fast, _) => unary::evaluate(&tables::FAST, function, a),
+        }
     }
 
     /// The bound on the error in ULP, where 0 means correctly rounded, or `None` if the unit does not serve `function`.
@@ -82,8 +91,8 @@ impl Unit {
     /// The latency and the interval, in cycles, that its core is built for.
     pub const fn timing(self, function: Function) -> (u32, u32) {
         match (self, function.arity()) {
-            (Self::Precise, 1) => (26, 4),
-            (Self::Precise, _) => (48, 8),
+            (Self::Precise, 1) => (15, 4),
+            (Self::Precise, _) => (20, 6),
             (Self::Fast, _) => (10, 1),
         }
     }

@@ -1,6 +1,7 @@
 //! Arithmetic cores: the datapaths that a unit is put together from.
 
 mod divide;
+mod elementary;
 mod float;
 mod integer;
 

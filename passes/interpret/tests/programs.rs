@@ -103,7 +103,7 @@ fn vectors_are_computed_lane_by_lane() {
 #[test]
 fn traps_name_the_op_and_its_line() {
     assert_traps(call("divide", &[1, 0]), "division", "division by zero, in `arith.divsi`");
-    assert_eq!(call("print_if", &[0]).unwrap(), []);
+    assert_eq!(call("print_if", &[0]).unwrap(), [0_u64; 0]);
     assert_traps(call("print_if", &[1]), "foreign", "@puts");
     let limited = interpreter("fibonacci", None).with_fuel(100);
     assert!(limited.call(&[50], &mut Arena::new()).is_ok());

@@ -13,7 +13,7 @@ pub(crate) fn pair(rng: &mut Rng, function: Function) -> [u32; 2] {
     // An exponent that puts the power anywhere from underflow to overflow.
     let in_range = |rng: &mut Rng, base: u32| {
         let power = rng.f64() * 282.0 - 152.0;
-        (power / pxfm::f_log2(f32::from_bits(base).abs().into())) as f32
+        (power / f64::from(f32::from_bits(base)).abs().log2()) as f32
     };
     match (function, rng.u8(..4)) {
         (_, 0) => [any, rng.u32(..)],

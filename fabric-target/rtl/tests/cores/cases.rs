@@ -23,6 +23,7 @@ pub(crate) fn signatures(op: &str) -> Vec<Signature> {
 
     let name = op.strip_prefix("llvm.intr.").or(op.split_once('.').map(|(_, name)| name)).unwrap();
     let types: Vec<(Scalar, Scalar)> = match name {
+        _ if op.starts_with("sfu.") => same(&[Scalar::F32]),
         "select" => pairs(&[Scalar::BOOL], &all),
         "freeze" => same(&all),
         "extsi" | "extui" => wider(pairs(&integers, &some_integers)),

@@ -5,6 +5,7 @@
 mod bench;
 mod cases;
 mod divide;
+mod elementary;
 mod float;
 
 use std::{env, sync::LazyLock};
@@ -61,9 +62,9 @@ fn built_in(op: &str) -> Instance {
         });
         row.map(|row| Timing { latency: row.timing.latency, interval: row.timing.interval })
     };
-    let wide = timing(&[Scalar::WORD, Scalar::F64]).expect("`default` lists the op");
-    let narrow = timing(&[Scalar::Int(32), Scalar::F32]).unwrap_or(wide);
-    Instance { core: Core::serving(op).unwrap().0, wide, narrow }
+    let narrow = timing(&[Scalar::Int(32), Scalar::F32]);
+    let wide = timing(&[Scalar::WORD, Scalar::F64]).or(narrow).expect("`default` lists the op");
+    Instance { core: Core::serving(op).unwrap().0, wide, narrow: narrow.unwrap_or(wide) }
 }
 
 fn instances(op: &str) -> impl Iterator<Item = Instance> + use<> {

@@ -40,11 +40,14 @@ enum Search {
 
 pub(crate) fn compare_with_clang(test: &TestFile) -> Result<()> {
     let always: Vec<_> = test.directives("FLAGS").map(|(_, flags)| flags).collect();
-    let mut sets = [""].into_iter().chain(test.directives("ALSO-WITH").map(|(_, flags)| flags));
-    sets.try_for_each(|more| compare_under(test, &format!("{} {more}", always.join(" "))))
+    let always = always.join(" ");
+    compare_under(test, &always, 1)?;
+    let mut sets = test.directives("ALSO-WITH");
+    sets.try_for_each(|(_, more)| compare_under(test, &format!("{always} {more}"), 0))
 }
 
-fn compare_under(test: &TestFile, flags: &str) -> Result<()> {
+/// `chains` is the number of random chains to try outside a full run.
+fn compare_under(test: &TestFile, flags: &str, chains: u32) -> Result<()> {
     let fabric = test.directives("FABRIC").next().map_or("default", |(_, name)| name);
     let search = Search::Budget("off");
     let split = Setup { oracle: &SPLIT, fabric, on: "fabric", stalls: None, search, flags };
@@ -64,15 +67,15 @@ fn compare_under(test: &TestFile, flags: &str) -> Result<()> {
         let fused = Setup { oracle: &FUSED, ..split };
         unsearched.push((fused, cycles(&simulate(fused)?)));
     }
-    compare_searched(test, &unsearched)?;
+    compare_searched(test, &unsearched, chains)?;
     compare_rtl(test, Setup { on: "rtl", ..split })
 }
 
 /// The search must not slow a kernel down, and no legal chain of decisions may change its bits.
-fn compare_searched(test: &TestFile, unsearched: &[(Setup, u64)]) -> Result<()> {
+fn compare_searched(test: &TestFile, unsearched: &[(Setup, u64)], chains: u32) -> Result<()> {
     let (shapes, budgets, chains) = match tools::is_full() {
         true => (unsearched, &["fast", "full"][..], 4),
-        false => (&unsearched[..1], &["fast"][..], 1),
+        false => (&unsearched[..1], &["fast"][..], chains),
     };
     let name = test.path.file_name().unwrap_or_default().as_encoded_bytes();
     let mut seed = name.iter().fold(0, |seed: u32, &byte| seed.wrapping_mul(31) ^ u32::from(byte));

@@ -6,9 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use weftc_core::{Name, OpDef};
+use weftc_core::{Name, OpDef, OpView};
 use weftc_fabric_model::{BUILT_INS, ExtraUnit, Fabric, Grid, Topology, UnitKind};
-use weftc_sfu::Model;
+use weftc_sfu::{MixedFma, Model};
 
 use crate::{output, report::count, rtl::area};
 
@@ -67,6 +67,9 @@ pub(crate) struct New {
     /// Leave fused multiply-add out of the float tiles
     #[arg(long)]
     no_fma: bool,
+    /// Float tiles that also multiply, add and narrow to f16 in one rounding
+    #[arg(long, value_name = "N")]
+    mixed_tiles: Option<u32>,
     /// Tiles that divide and take square roots
     #[arg(long, value_name = "N")]
     divide_tiles: Option<u32>,
@@ -208,6 +211,8 @@ impl New {
         ] {
             *field = given.unwrap_or(*field);
         }
+        let most_mixed = if grid.fma { grid.float_tiles / 2 } else { 0 };
+        grid.mixed_tiles = self.mixed_tiles.unwrap_or(grid.mixed_tiles.min(most_mixed));
         // Special math that was not asked for takes only the tiles that are left.
         let taken =
             [Some(grid.float_tiles), Some(grid.divide_tiles), self.precise_tiles, self.fast_tiles];
@@ -245,11 +250,14 @@ fn overview(fabric: &Fabric) -> String {
         }
         _ => count(fabric.tiles().len(), "tile"),
     };
-    let fma = if units("math.fma") == 0 {
+    let mut fma = if units("math.fma") == 0 {
         "no FMA".into()
     } else {
         format!("{} with FMA", units("math.fma"))
     };
+    if let mixed @ 1.. = units(MixedFma::DEF.name) {
+        fma += &format!(", {mixed} mixed");
+    }
     let kinds = fabric.kinds().iter().zip(fabric.unit_counts());
     let special = kinds.filter(|(kind, n)| *n > 0 && kind.ops().any(|op| model(op).is_some()));
     let special: Vec<_> = special.map(|(kind, n)| format!("{n} {}", kind.name)).collect();
@@ -288,10 +296,10 @@ fn describe_kind(kind: &UnitKind, units: usize) -> String {
     const WIDTH: usize = 100;
     let mut text =
         format!("\n{}: {}, inputs {} deep\n", kind.name, count(units, "unit"), kind.depth);
-    text += "  latency  interval  types        ops\n";
+    text += "  latency  interval  types            ops\n";
     for row in &kind.capabilities {
         let types = row.types.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-        let mut line = format!("  {:7}  {:8}  {types:12}", row.timing.latency, row.timing.interval);
+        let mut line = format!("  {:7}  {:8}  {types:16}", row.timing.latency, row.timing.interval);
         let indent = line.len();
         for &op in &row.ops {
             let op =

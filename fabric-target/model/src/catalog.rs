@@ -8,8 +8,9 @@ use weftc_sfu as _;
 use crate::{Capability, Timing, UnitKind};
 
 const INTEGERS: &[Scalar] = &[Scalar::WORD];
-const FLOATS: &[Scalar] = &[Scalar::F32, Scalar::F64];
-const ALL: &[Scalar] = &[Scalar::WORD, Scalar::F32, Scalar::F64];
+const FLOATS: &[Scalar] = &[Scalar::F16, Scalar::F32, Scalar::F64];
+const NARROW_FLOATS: &[Scalar] = &[Scalar::F16, Scalar::F32];
+pub(crate) const ALL: &[Scalar] = &[Scalar::WORD, Scalar::F16, Scalar::F32, Scalar::F64];
 
 /// Ops that only steer, keep or rewire bits.
 const STEERING: &str = "dataflow.iterate dataflow.carry dataflow.repeat dataflow.await \
@@ -25,6 +26,7 @@ const INTEGER: &str = "dataflow.stream dataflow.accumulate arith.addi arith.subi
 const MULTIPLY: &str = "arith.muli";
 const FLOAT_ARITHMETIC: &str = "arith.addf arith.subf arith.mulf";
 const FMA: &str = "math.fma";
+const MIXED: &str = "sfu.mixed_fma";
 const FLOAT_ORDER: &str = "arith.cmpf arith.minnumf arith.maxnumf arith.minimumf arith.maximumf \
     math.clampf math.isnan math.isinf math.isfinite math.isnormal llvm.intr.is.fpclass";
 const FLOAT_ROUND: &str = "arith.extf math.ceil math.floor math.trunc math.round math.roundeven";
@@ -36,14 +38,17 @@ const FLOAT_DIVIDE: &str = "arith.divf math.sqrt";
 const FLOAT_REMAINDER: &str = "arith.remf";
 const MEMORY: &str = "dataflow.load dataflow.store";
 
+const FMA_LATENCY: u32 = 4;
+
 /// What to call the units that these ops compete for.
 pub(crate) fn units_for(ops: &[&str]) -> &'static str {
-    const NOUNS: [(&str, &[&str]); 6] = [
+    const NOUNS: [(&str, &[&str]); 7] = [
         ("memory ports", &[MEMORY]),
         ("float multipliers", &["arith.mulf"]),
         ("float adders", &["arith.addf arith.subf"]),
         ("FMA units", &[FMA]),
-        ("float units", &[FLOAT_ARITHMETIC, FMA, FLOAT_ORDER, FLOAT_ROUND, FLOAT_CONVERT]),
+        ("mixed units", &[MIXED]),
+        ("float units", &[FLOAT_ARITHMETIC, FMA, MIXED, FLOAT_ORDER, FLOAT_ROUND, FLOAT_CONVERT]),
         ("dividers", &[INTEGER_DIVIDE, FLOAT_DIVIDE, FLOAT_REMAINDER]),
     ];
     let listed = |lists: &[&str], op: &str| {
@@ -92,7 +97,18 @@ pub(crate) fn float(depth: u32, fma: bool) -> UnitKind {
         row(FLOAT_CONVERT, ALL, 3, 1),
         row(FLOAT_ARITHMETIC, FLOATS, 3, 1),
     ];
-    arithmetic("float", depth, rows.into_iter().chain(fma.then(|| row(FMA, FLOATS, 4, 1))))
+    arithmetic(
+        "float",
+        depth,
+        rows.into_iter().chain(fma.then(|| row(FMA, FLOATS, FMA_LATENCY, 1))),
+    )
+}
+
+/// A float unit whose FMA also takes f16 and f32 operands together, and rounds to f16.
+pub(crate) fn mixed(depth: u32, fma: bool) -> UnitKind {
+    let mut kind = UnitKind { name: "mixed".into(), ..float(depth, fma) };
+    kind.capabilities.push(row(MIXED, NARROW_FLOATS, FMA_LATENCY, 1));
+    kind
 }
 
 /// Three iterative cores take turns. A float remainder keeps one for its widest exponent gap.
@@ -101,9 +117,9 @@ pub(crate) fn divide(depth: u32) -> UnitKind {
         row(INTEGER_DIVIDE, &[Scalar::Int(32)], 12, 4),
         row(INTEGER_DIVIDE, INTEGERS, 21, 7),
         row("math.ipowi", INTEGERS, 258, 258),
-        row(FLOAT_DIVIDE, &[Scalar::F32], 12, 4),
+        row(FLOAT_DIVIDE, NARROW_FLOATS, 12, 4),
         row(FLOAT_DIVIDE, &[Scalar::F64], 21, 7),
-        row(FLOAT_REMAINDER, &[Scalar::F32], 96, 32),
+        row(FLOAT_REMAINDER, NARROW_FLOATS, 96, 32),
         row(FLOAT_REMAINDER, &[Scalar::F64], 705, 235),
     ];
     arithmetic("divide", depth, rows)

@@ -2,7 +2,7 @@
 
 use std::{iter::repeat_n, sync::OnceLock};
 
-use weftc_core::{Diagnostic, Loc, Name, OpDef, Result, eval::Scalar};
+use weftc_core::{Diagnostic, Loc, Name, OpDef, Result};
 use weftc_elementary::Unit;
 use weftc_fabric::limits::{self, within};
 
@@ -32,6 +32,8 @@ pub struct Grid {
     /// Tiles whose arithmetic unit also has floating point.
     pub float_tiles: u32,
     pub fma: bool,
+    /// Those of the float tiles that also multiply, add and narrow to f16 in one rounding.
+    pub mixed_tiles: u32,
     /// Tiles whose arithmetic unit also divides and takes square roots.
     pub divide_tiles: u32,
     /// Tiles whose arithmetic unit also has correctly rounded special math.
@@ -79,7 +81,7 @@ impl ExtraUnit {
     }
 
     fn kind(&self, depth: u32) -> UnitKind {
-        let types = vec![Scalar::WORD, Scalar::F16, Scalar::F32, Scalar::F64];
+        let types = catalog::ALL.to_vec();
         let capabilities = vec![Capability { ops: vec![self.op], types, timing: self.timing }];
         UnitKind { name: Name::new(&self.op.replace('.', "_")), depth, queue: None, capabilities }
     }
@@ -102,7 +104,7 @@ impl Fabric {
 }
 
 impl Grid {
-    /// A mesh with the proportions of `default`. Below 32 tiles it has no special math.
+    /// A mesh with the proportions of `default`. Below 32 tiles it has no special math and no mixed unit.
     pub fn sized(rows: u32, columns: u32) -> Self {
         let tiles = rows.saturating_mul(columns);
         Self {
@@ -111,6 +113,7 @@ impl Grid {
             topology: Topology::Mesh,
             float_tiles: tiles / 2,
             fma: true,
+            mixed_tiles: tiles / 32 * 8,
             divide_tiles: tiles.div_ceil(8),
             precise_tiles: tiles / 32 * 2,
             fast_tiles: tiles / 32 * 2,
@@ -135,6 +138,7 @@ impl Grid {
         let tiles = within("the number of tiles", area, limits::TILES)?;
         let costly = i128::from(self.float_tiles) + i128::from(self.divide_tiles);
         within("the number of float and divide tiles together", costly, 0..=tiles)?;
+        within("the number of mixed tiles", self.mixed_tiles.into(), 0..=self.float_tiles)?;
         let special = i128::from(self.precise_tiles) + i128::from(self.fast_tiles);
         within(
             "the number of precise and fast tiles together",
@@ -183,6 +187,8 @@ impl Grid {
             special.extend(repeat_n(KindId(kinds.len() as _), count as usize));
             kinds.extend((count > 0).then(|| catalog::special_math(share(2), unit)));
         }
+        let mixed = KindId(kinds.len() as _);
+        kinds.extend((self.mixed_tiles > 0).then(|| catalog::mixed(share(2), self.fma)));
         let first_extra = KindId(kinds.len() as _);
         kinds.extend(self.extra_units.iter().map(|unit| unit.kind(share(2))));
         let mut fabric = Fabric::start(name, self.banks, kinds);
@@ -191,8 +197,8 @@ impl Grid {
         let (mut arithmetic, mut ports) = (vec![alu; tiles as usize], vec![0; tiles as usize]);
         let order = self.scattered();
         // Float units take one end of the order, and dividers, special math and ports the other.
-        for &tile in order.iter().rev().take(self.float_tiles as usize) {
-            arithmetic[tile] = float;
+        for (rank, &tile) in (0..self.float_tiles).zip(order.iter().rev()) {
+            arithmetic[tile] = if rank < self.mixed_tiles { mixed } else { float };
         }
         for (&tile, kind) in
             order.iter().zip(repeat_n(divide, self.divide_tiles as usize).chain(special))

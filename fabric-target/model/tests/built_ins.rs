@@ -41,6 +41,12 @@ fn default_and_large_have_every_special_math_op() {
 }
 
 #[test]
+fn half_of_the_float_units_of_default_and_large_are_mixed() {
+    let units = BUILT_INS.map(|name| units_with(Fabric::built_in(name).unwrap(), "sfu.mixed_fma"));
+    assert_eq!(units, [0, 16, 64]);
+}
+
+#[test]
 fn identity_follows_the_hardware_and_not_the_name() {
     let mut grid = Grid::sized(8, 8);
     let default = Fabric::built_in("default").unwrap().identity();

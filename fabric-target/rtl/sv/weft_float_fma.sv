@@ -3,6 +3,8 @@
 // The sum has 162 bits. The product is always at bits 106 to 1. The addend starts at bits 161 to
 // 109 and moves right, into the sticky bit 0. An addend that belongs further left can stay where it
 // starts, because there the product is already less than a quarter of its last place.
+//
+// `sfu.mixed_fma` differs only in how it unpacks: `mode` gives each operand's type, and two signs.
 module weft_float_fma #(
     parameter int LATENCY = 1, INTERVAL = 1, NARROW_LATENCY = 1, NARROW_INTERVAL = 1
 ) (
@@ -15,13 +17,18 @@ module weft_float_fma #(
     output logic [63:0] result,
     output logic [ 1:0] trap
 );
-  wire unused = &{INTERVAL == NARROW_INTERVAL, op, operand_type, mode};
+  wire unused = &{INTERVAL == NARROW_INTERVAL, operand_type, mode[15:5]};
   assign trap = 0;
 
   localparam logic [15:0] ADDEND_LOW = 109;
   // Bit 105 of the sum has the weight of the factors' two leading ones, and bit 161 is this far up.
   localparam logic [15:0] HEADROOM = 56;
-  wire [7:0] ty = result_type;
+
+  localparam logic [5:0] MIXED_FMA = 1;
+  wire mixed = op == MIXED_FMA;
+  wire [7:0] a_type = mixed && !mode[0] ? weft_float::F32 : result_type;
+  wire [7:0] b_type = mixed && !mode[1] ? weft_float::F32 : result_type;
+  wire [7:0] c_type = mixed && !mode[2] ? weft_float::F32 : result_type;
 
   // `negative` is the addend's sign until the sum has one, and `scale` is the exponent of bit 161.
   struct packed {
@@ -43,30 +50,35 @@ module weft_float_fma #(
   } sum_in, sum;
   logic has_operands, has_terms;
 
-  logic infinite_product;
+  logic infinite_product, negative_product, negative_addend;
   logic signed [15:0] product_scale, addend_scale;
   always_comb begin
     infinite_product = 'x;
+    negative_product = 'x;
+    negative_addend = 'x;
     product_scale = 'x;
     addend_scale = 'x;
     operands_in = 'x;
     if (start) begin
-      infinite_product = weft_float::is_infinite(ty, a) || weft_float::is_infinite(ty, b);
-      product_scale =
-          weft_float::normal_exponent(ty, a) + weft_float::normal_exponent(ty, b) + HEADROOM;
-      addend_scale = weft_float::normal_exponent(ty, c);
-      operands_in.subtract = weft_float::sign(ty, a ^ b ^ c);
-      operands_in.invalid =
-          weft_float::is_nan(ty, a) || weft_float::is_nan(ty, b) || weft_float::is_nan(ty, c)
-          || infinite_product && (weft_float::is_zero(ty, a) || weft_float::is_zero(ty, b)
-                                  || operands_in.subtract && weft_float::is_infinite(ty, c));
-      operands_in.infinite = infinite_product || weft_float::is_infinite(ty, c);
-      operands_in.negative = weft_float::sign(ty, infinite_product ? a ^ b : c);
+      infinite_product = weft_float::is_infinite(a_type, a) || weft_float::is_infinite(b_type, b);
+      negative_product =
+          weft_float::sign(a_type, a) ^ weft_float::sign(b_type, b) ^ (mixed && mode[3]);
+      negative_addend = weft_float::sign(c_type, c) ^ (mixed && mode[4]);
+      product_scale = weft_float::normal_exponent(a_type, a)
+          + weft_float::normal_exponent(b_type, b) + HEADROOM;
+      addend_scale = weft_float::normal_exponent(c_type, c);
+      operands_in.subtract = negative_product != negative_addend;
+      operands_in.invalid = weft_float::is_nan(a_type, a) || weft_float::is_nan(b_type, b)
+          || weft_float::is_nan(c_type, c)
+          || infinite_product && (weft_float::is_zero(a_type, a) || weft_float::is_zero(b_type, b)
+                                  || operands_in.subtract && weft_float::is_infinite(c_type, c));
+      operands_in.infinite = infinite_product || weft_float::is_infinite(c_type, c);
+      operands_in.negative = infinite_product ? negative_product : negative_addend;
       operands_in.scale = product_scale > addend_scale ? product_scale : addend_scale;
       operands_in.shift = operands_in.scale - addend_scale;
-      operands_in.a = 53'(weft_float::normal_significand(ty, a) >> 11);
-      operands_in.b = 53'(weft_float::normal_significand(ty, b) >> 11);
-      operands_in.c = 53'(weft_float::normal_significand(ty, c) >> 11);
+      operands_in.a = 53'(weft_float::normal_significand(a_type, a) >> 11);
+      operands_in.b = 53'(weft_float::normal_significand(b_type, b) >> 11);
+      operands_in.c = 53'(weft_float::normal_significand(c_type, c) >> 11);
     end
   end
 
@@ -128,7 +140,7 @@ module weft_float_fma #(
     result = 'x;
     if (ready) begin
       normalized = sum.digits << sum.zeros;
-      result = weft_float::pack(ty, sum.invalid, sum.infinite, sum.negative,
+      result = weft_float::pack(result_type, sum.invalid, sum.infinite, sum.negative,
                                 sum.scale - 16'(sum.zeros),
                                 {normalized[161:99], normalized[98:0] != 0});
     end

@@ -49,7 +49,8 @@ fn an_op_without_a_unit_is_named() {
     assert_eq!(refusal.message(), "`small` has no unit for `math.fma` on f64");
     assert_eq!((refusal.notes().len(), refusal.help()), (1, Some("try `--fabric default`")));
 
-    let refusal = admit(built_in("large"), &repeated("arith.addf", Scalar::F16, 2, 1)).unwrap_err();
+    let refusal =
+        admit(built_in("large"), &repeated("sfu.fast.exp", Scalar::F64, 1, 1)).unwrap_err();
     assert!(refusal.help().unwrap().starts_with("no built-in Fabric has such a unit"));
 }
 

@@ -18,7 +18,7 @@ macro_rules! float_cores {
 float_cores! {
     "weft_float_add", "weft_float_add.sv": ["arith.addf", "arith.subf"];
     "weft_float_multiply", "weft_float_multiply.sv": ["arith.mulf"];
-    "weft_float_fma", "weft_float_fma.sv": ["math.fma"];
+    "weft_float_fma", "weft_float_fma.sv": ["math.fma", "sfu.mixed_fma"];
     "weft_float_order", "weft_float_order.sv": [
         "arith.cmpf", "arith.minnumf", "arith.maxnumf", "arith.minimumf", "arith.maximumf",
         "math.clampf", "math.isnan", "math.isinf", "math.isfinite", "math.isnormal",

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use weftc_core::eval::{Scalar, Signature};
+use weftc_sfu::MixedMode;
 
 const FLOATS: [Scalar; 3] = [Scalar::F16, Scalar::F32, Scalar::F64];
 
@@ -23,6 +24,7 @@ pub(crate) fn signatures(op: &str) -> Vec<Signature> {
 
     let name = op.strip_prefix("llvm.intr.").or(op.split_once('.').map(|(_, name)| name)).unwrap();
     let types: Vec<(Scalar, Scalar)> = match name {
+        "mixed_fma" => return (0..32).map(mixed_signature).collect(),
         _ if op.starts_with("sfu.") => same(&[Scalar::F32]),
         "select" => pairs(&[Scalar::BOOL], &all),
         "freeze" => same(&all),
@@ -60,8 +62,15 @@ pub(crate) fn signatures(op: &str) -> Vec<Signature> {
     types.into_iter().flat_map(with_modes).collect()
 }
 
+pub(crate) fn mixed_signature(mode: u16) -> Signature {
+    Signature { operand: MixedMode::from_bits(mode).types[0], result: Scalar::F16, mode }
+}
+
 /// Operands that the op does not have are arbitrary.
 pub(crate) fn operands(rng: &mut Rng, op: &str, signature: Signature) -> [u64; 3] {
+    if op == "sfu.mixed_fma" {
+        return MixedMode::from_bits(signature.mode).types.map(|ty| value(rng, ty));
+    }
     let a = value(rng, signature.operand);
     let ty = match op {
         "arith.select" | "llvm.select" => signature.result,

@@ -35,7 +35,7 @@ fn float_cores_match_apfloat() {
     for op in ops() {
         let instance = built_in(op);
         let module = instance.core.module.strip_prefix("weft_float_");
-        if !module.is_some_and(|module| MODULES.contains(&module)) {
+        if op.starts_with("sfu.") || !module.is_some_and(|module| MODULES.contains(&module)) {
             continue;
         }
         let name = op.rsplit('.').next().unwrap();

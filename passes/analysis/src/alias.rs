@@ -7,6 +7,9 @@ use weftc_structured::{SpatialRegion, memref, scf, ub};
 
 use crate::Access;
 
+/// The roots of clang's strict-aliasing types.
+const C_ROOTS: [&str; 2] = ["Simple C/C++ TBAA", "Simple C++ TBAA"];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 enum Object {
     /// An allocation, a `noalias` argument or a `disjoint` input: only pointers that come from it reach it.
@@ -74,12 +77,16 @@ fn type_chain(ir: &Ir, op: Op) -> Vec<Attr> {
         &[item] => Some(item),
         _ => None,
     };
-    let parent = |ty: &Attr| match only(ty.get("members")?)?.kind() {
-        AttrKind::Dialect { params, .. } => params.first().map(|param| param.value),
+    // A scalar type has one member, which is read as the pieces `{<`, its parent and `, 0>}`.
+    let parent = |ty: &Attr| match ty.get("members")?.kind() {
+        AttrKind::Sequence(pieces) if pieces.len() == 3 => Some(pieces[1]),
         _ => None,
     };
     let own = op.attr(ir, "tbaa").and_then(only).and_then(|tag| tag.get("access_type"));
-    std::iter::successors(own, parent).collect()
+    let chain: Vec<_> = std::iter::successors(own, parent).collect();
+    // flang's trees tell the arguments of one call apart, which says nothing once it is inlined.
+    let root = chain.last().and_then(|root| root.get("id")?.as_str());
+    if root.is_some_and(|id| C_ROOTS.contains(&id)) { chain } else { Vec::new() }
 }
 
 /// Whether two types have one root, and neither stands above the other.

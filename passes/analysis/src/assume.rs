@@ -19,6 +19,7 @@ impl Expander<'_> {
         let (ir, op) = (self.ir, region.parent_op(self.ir));
         let is_first = region == op.region(ir, 0);
         if op.is::<scf::If>(ir) {
+            self.assume_outcome(op.operand(ir, 0), is_first);
             self.assume(op.operand(ir, 0), is_first, MAX_NESTING);
         } else if let Some(counted) = op.cast::<scf::For>(ir) {
             self.enter_counted(counted);

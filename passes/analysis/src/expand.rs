@@ -105,6 +105,8 @@ pub(crate) struct Residue {
 pub(crate) struct Knowledge {
     pub(crate) facts: Facts,
     pub(crate) wrapped: Map<Var, Residue>,
+    /// The conditions of the selections round the point that vary in no loop.
+    outcomes: Vec<(Value, bool)>,
 }
 
 /// A polynomial that equals some value modulo its width.
@@ -148,6 +150,13 @@ impl<'a> Expander<'a> {
         self.knowledge.facts.assume_at_least(poly, least);
         // In the midst of an expansion, what is known keeps the work linear.
         if self.depth == 0 {
+            self.known.clear();
+        }
+    }
+
+    pub(crate) fn assume_outcome(&mut self, condition: Value, holds: bool) {
+        if self.symbols.depth(self.ir, condition, MAX_DEPTH) == 0 {
+            self.knowledge.outcomes.push((condition, holds));
             self.known.clear();
         }
     }
@@ -343,6 +352,9 @@ impl<'a> Expander<'a> {
             });
         } else if let Some(gep) = op.cast::<llvm::Gep>(ir) {
             return exact(self.gep_offset(gep)?.add(&self.expand(operands[0], Sign::Signed))?);
+        } else if def == arith::Select::DEF {
+            let &(_, holds) = self.knowledge.outcomes.iter().find(|it| it.0 == operands[0])?;
+            return exact(self.expand(operands[if holds { 1 } else { 2 }], sign));
         } else if op.is::<memref::Dim>(ir) {
             return exact(self.size(operands[0], operands[1].constant_int(ir)?.try_into().ok()?));
         } else {

@@ -24,6 +24,8 @@ pub trait Emit {
     /// An `scf.for` from its bounds and step, and its body, which has no terminator yet.
     fn empty_for(&mut self, bounds: [Value; 3], initial: &[Value]) -> (Op, Block);
     fn yields(&mut self, values: impl IntoIterator<Item = Value>);
+    /// The pointer that lies `bytes` further on.
+    fn displace(&mut self, pointer: Value, bytes: Value) -> Value;
 }
 
 impl Emit for Builder<'_> {
@@ -99,6 +101,12 @@ impl Emit for Builder<'_> {
 
     fn yields(&mut self, values: impl IntoIterator<Item = Value>) {
         self.insert(scf::Yield::build().operands(values));
+    }
+
+    fn displace(&mut self, pointer: Value, bytes: Value) -> Value {
+        let indices = Attr::int_array(32, [llvm::Gep::DYNAMIC]);
+        let gep = llvm::Gep::build().operands([pointer, bytes]).attr("rawConstantIndices", indices);
+        self.value(gep.attr("elem_type", Attr::ty(Type::int(8))).result(pointer.ty(self.ir)))
     }
 }
 

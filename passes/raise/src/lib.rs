@@ -4,6 +4,8 @@
 mod counted;
 #[doc(hidden)]
 pub mod emit;
+#[doc(hidden)]
+pub mod hoist;
 mod loops;
 mod order;
 #[doc(hidden)]
@@ -12,6 +14,7 @@ mod respell;
 mod structure;
 #[doc(hidden)]
 pub mod tidy;
+mod walks;
 
 use weftc_core::{Block, Ir, Op, Program, Result, Traits, Walk};
 use weftc_llvm::{self as llvm, DataLayout};
@@ -75,7 +78,11 @@ fn tidy_and_count(ir: &mut Ir, layout: &DataLayout, scope: Op, body: Block) {
     for &op in &loops {
         counted::count(ir, layout, op);
     }
-    if !loops.is_empty() {
+    if loops.is_empty() {
+        return;
+    }
+    tidy::tidy(ir, body);
+    if walks::straighten_all(ir, layout, scope) {
         tidy::tidy(ir, body);
     }
 }

@@ -37,9 +37,7 @@ pub(crate) fn advance(b: &mut Builder, induction: &Induction, from: Value, trips
     if !is_pointer {
         return flagged::<arith::AddI>(b, from, amount, flags);
     }
-    let indices = Attr::int_array(32, [llvm::Gep::DYNAMIC]);
-    let gep = llvm::Gep::build().operands([from, amount]).attr("rawConstantIndices", indices);
-    b.value(gep.attr("elem_type", Attr::ty(Type::int(8))).result(from.ty(b.ir)))
+    b.displace(from, amount)
 }
 
 /// Computes the final value of each induction ahead of the loop, so that its result has no use.

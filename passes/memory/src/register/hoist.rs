@@ -2,9 +2,10 @@
 
 use weftc_arith::{self as arith, IntPredicate};
 use weftc_core::{Attr, Builder, Effect, Ir, Op, OpView, Set, Type, Value, Values};
+use weftc_raise::hoist::{hoist, is_hoistable};
 use weftc_structured::scf;
 
-/// The most ops that are moved for one value.
+/// The most ops that are compared for two values.
 const MAX_OPS: usize = 64;
 
 /// One condition for an access to run.
@@ -68,38 +69,6 @@ impl Guard {
 pub(super) fn address(ir: &Ir, access: Op) -> Values {
     let is_store = access.result_count(ir) == 0;
     access.operands(ir)[usize::from(is_store)..].into()
-}
-
-fn is_inside(ir: &Ir, value: Value, a_loop: Op) -> bool {
-    let owner = value.block(ir).and_then(|block| block.parent_op(ir));
-    owner.is_some_and(|owner| owner == a_loop || owner.ancestors(ir).any(|outer| outer == a_loop))
-}
-
-/// Whether `value` follows from values outside the loop, by ops that may run anywhere.
-pub(super) fn is_hoistable(ir: &Ir, value: Value, a_loop: Op) -> bool {
-    let mut seen = Set::from_iter([value]);
-    for next in 0..MAX_OPS {
-        let Some(&value) = seen.get_index(next) else { return true };
-        if is_inside(ir, value, a_loop) {
-            let Some(op) = value.defining_op().filter(|op| op.def(ir).effect == Effect::Pure)
-            else {
-                return false;
-            };
-            seen.extend(op.operands(ir));
-        }
-    }
-    false
-}
-
-/// Moves what computes a hoistable value to the builder's place.
-pub(super) fn hoist(b: &mut Builder, value: Value, a_loop: Op) -> Value {
-    if let Some(op) = value.defining_op().filter(|_| is_inside(b.ir, value, a_loop)) {
-        for operand in op.operands(b.ir) {
-            hoist(b, operand, a_loop);
-        }
-        b.place(op);
-    }
-    value
 }
 
 /// Whether two values are computed by the same ops from the same values.

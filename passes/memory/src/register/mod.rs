@@ -6,10 +6,11 @@ mod promote;
 use weftc_analysis::{Access, Direction, is_loop, loops_of};
 use weftc_core::{Diagnostic, Ir, Op, Result, Set, fail};
 use weftc_passes::Offspring;
-use weftc_raise::emit::is_control;
+use weftc_raise::{emit::is_control, hoist::is_hoistable};
 use weftc_structured::scf;
 
-use self::hoist::{Guard, address, are_alike, is_hoistable};
+use self::hoist::{Guard, address, are_alike};
+pub(crate) use self::promote::guard;
 use crate::{overlap::Bounds, survey::Survey};
 
 /// An access that runs if and only if some conditions hold, which are known before its loop.

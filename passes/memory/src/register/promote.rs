@@ -3,13 +3,13 @@
 use weftc_arith as arith;
 use weftc_core::{Attr, Block, Builder, Ir, Op, Position, Set, Type, Value, ValueMap, Values};
 use weftc_passes::Edit;
-use weftc_raise::emit::{terminator, yielded};
+use weftc_raise::{
+    emit::{terminator, yielded},
+    hoist::hoist,
+};
 use weftc_structured::{scf, ub};
 
-use super::{
-    Cell, Witness,
-    hoist::{address, hoist},
-};
+use super::{Cell, Witness, hoist::address};
 
 /// `a_loop` and `cell` name ops of the site.
 pub(super) fn promote(edit: &mut Edit, a_loop: Op, cell: &Cell) {
@@ -91,7 +91,7 @@ impl Cell {
 }
 
 /// Puts `op` under a condition, if there is one, and gives the op that has its results.
-fn guard(ir: &mut Ir, op: Op, condition: Option<Value>, otherwise: &[Value]) -> Op {
+pub(crate) fn guard(ir: &mut Ir, op: Op, condition: Option<Value>, otherwise: &[Value]) -> Op {
     let Some(condition) = condition else { return op };
     let types: Vec<_> = otherwise.iter().map(|value| value.ty(ir)).collect();
     let b = &mut Builder::before(ir, op);

@@ -4,6 +4,7 @@ mod counter;
 mod knowledge;
 mod linear;
 mod trips;
+mod twice;
 
 use weftc_arith as arith;
 use weftc_core::{Attr, Block, Builder, Effect, Ir, Op, Position, Traits, Value, ValueMap, Values};
@@ -26,7 +27,10 @@ const UNSIGNED: &str = "unsignedCmp";
 /// Replaces an `scf.while` by an `scf.for`, if it can. Either way it may leave dead ops.
 pub(crate) fn count(ir: &mut Ir, layout: &DataLayout, op: Op) {
     let Some(repeat) = DoWhile::of(ir, op) else { return };
-    let repeat = derive_trailing_counters(ir, repeat);
+    let mut repeat = derive_trailing_counters(ir, repeat);
+    if let Some(trips) = twice::trips(ir, &mut repeat) {
+        return rewrite(ir, &repeat, &trips, None);
+    }
     let mut tests = Vec::new();
     if !Comparison::implied(ir, repeat.again, true, &mut tests) {
         return;

@@ -4,15 +4,24 @@ mod emit;
 mod expand;
 mod flow;
 mod form;
+mod in_place;
+mod preload;
+mod rows;
 mod term;
 
-use weftc_analysis::{Access, root_inputs};
+use weftc_analysis::{Access, Dependences, root_inputs};
 use weftc_core::{Attr, Builder, Diagnostic, Ir, Map, Op, Position, Result, Set, Value, ValueMap};
+use weftc_llvm::DataLayout;
 use weftc_passes::{Edit, Offspring};
 use weftc_structured::{SpatialRegion, scf};
 
 pub(crate) use self::form::Bounds;
-use self::form::{AtMost, Form};
+use self::{
+    form::{AtMost, Form},
+    preload::Preloads,
+    rows::Caps,
+    term::Term,
+};
 use crate::survey::Survey;
 
 /// Accesses whose bytes are tested as one range.
@@ -42,21 +51,18 @@ struct Hazards {
 }
 
 impl Hazards {
-    fn of(survey: &Survey) -> Self {
+    fn of(ir: &Ir, region: SpatialRegion, dependences: &Dependences) -> Self {
         let group = |access: &Access| Group {
-            inputs: root_inputs(survey.ir(), survey.site.region(), access.pointer),
+            inputs: root_inputs(ir, region, access.pointer),
             writes: access.stored.is_some(),
         };
-        let accesses: Vec<_> = survey.dependences.accesses().map(|it| (it, group(it))).collect();
+        let accesses: Vec<_> = dependences.accesses().map(|it| (it, group(it))).collect();
         let mut hazards = Self::default();
         for (index, first) in accesses.iter().enumerate() {
             for second in &accesses[index..] {
                 let ((a, x), (b, y)) = (first, second);
                 let is_one_input = x.only_input().is_some() && x.inputs == y.inputs;
-                if (x.writes || y.writes)
-                    && !is_one_input
-                    && survey.dependences.may_alias(a.op, b.op)
-                {
+                if (x.writes || y.writes) && !is_one_input && dependences.may_alias(a.op, b.op) {
                     let mut pair = [first, second].map(|(access, group)| {
                         let entry = hazards.groups.entry(group.clone());
                         let index = entry.index();
@@ -92,8 +98,11 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
     if region.disjoint(ir).is_some() {
         return Ok(());
     }
-    let hazards = Hazards::of(survey);
-    if hazards.groups.keys().flat_map(Group::inputs).collect::<Set<_>>().len() < 2 {
+    let (hazards, preloads) = (Hazards::of(ir, region, &survey.dependences), Preloads::of(survey));
+    let inputs: Set<_> = hazards.groups.keys().flat_map(Group::inputs).collect();
+    let may_meet = !hazards.pairs.is_empty() && inputs.len() + preloads.pointers(ir) > 1;
+    let caps = || Caps::of(&mut Bounds::new(ir, &survey.layout, region), &survey.dependences);
+    if !may_meet && caps().is_empty() {
         return Ok(());
     }
     let choice = survey.choice("overlap-test", region.loc(ir));
@@ -102,17 +111,25 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
             format!("no overlap test covers the memory that `{}` touches", op.def(ir).name);
         return survey.refuse(out, choice, Diagnostic::error(op.loc(ir), message));
     }
-    survey.site.child(out, choice, |edit| add_test(edit, survey, &hazards))
+    survey.site.child(out, choice, |edit| {
+        if !preloads.is_empty() {
+            preloads.apply(edit);
+        }
+        add_test(edit, &survey.layout)
+    })
 }
 
-fn add_test(edit: &mut Edit, survey: &Survey, hazards: &Hazards) -> Result<()> {
+fn add_test(edit: &mut Edit, layout: &DataLayout) -> Result<()> {
     let (ir, region) = (&edit.draft.program.ir, edit.region);
-    let mut bounds = Bounds::new(ir, &survey.layout, region);
+    let dependences = Dependences::of(ir, *region, layout);
+    let hazards = Hazards::of(ir, region, &dependences);
+    let mut bounds = Bounds::new(ir, layout, region);
+    let caps = Caps::of(&mut bounds, &dependences);
     let (mut extents, mut unbounded) = (Vec::new(), None);
     for (group, accesses) in &hazards.groups {
         let mut ends = Vec::new();
         for &op in accesses {
-            let access = Access::of(ir, edit.op(op), &survey.layout);
+            let access = Access::of(ir, op, layout);
             let access = access.filter(|_| group.only_input().is_some());
             let extent = access.map(|access| bounds.extent(&access)).unwrap_or_default();
             unbounded = unbounded.or(extent.contains(&None).then_some(op));
@@ -132,12 +149,12 @@ fn add_test(edit: &mut Edit, survey: &Survey, hazards: &Hazards) -> Result<()> {
     if listed.is_empty() {
         listed = hazards.testable(|pair| !gaps(pair).is_empty());
     }
-    if listed.is_empty() {
-        let loc = unbounded.map_or(region.loc(ir), |op| op.loc(survey.ir()));
+    if listed.is_empty() && caps.is_empty() {
+        let loc = unbounded.map_or(region.loc(ir), |op| op.loc(ir));
         return Err(Diagnostic::error(loc, "the range of this access is not known at launch")
             .with_help("declare the pointers `restrict` if their arrays never overlap"));
     }
-    let mut clauses = Set::default();
+    let mut clauses: Set<_> = caps.tests().map(|test| vec![test]).collect();
     for &pair in &hazards.pairs {
         if hazards.inputs(pair).any(|input| listed.contains(&input)) {
             let gaps = gaps(pair);
@@ -146,12 +163,26 @@ fn add_test(edit: &mut Edit, survey: &Survey, hazards: &Hazards) -> Result<()> {
             let ways = gaps.iter().map(|(end, start)| AtMost(end.base.clone(), start.base.clone()));
             let mut ways: Vec<_> = ways.collect();
             ways.sort();
-            clauses.insert(ways);
+            let [a, b] = pair.map(|group| &hazards.groups[group]);
+            let shift = [(a, b), (b, a)].into_iter().find_map(|(loads, stores)| {
+                in_place::displacement(&mut bounds, &dependences, loads, stores)
+            });
+            let Some(shift) = shift else {
+                clauses.insert(ways);
+                continue;
+            };
+            clauses.extend(shift.needs.iter().map(|need| vec![need.clone()]));
+            for side in
+                [AtMost(shift.base.clone(), Term::default()), AtMost(Term::default(), shift.base)]
+            {
+                clauses.insert([&ways[..], &[side]].concat());
+            }
         }
     }
     let atoms = bounds.atoms;
     let is_apart = emit::emit(Builder::before(edit.ir(), *region), region, &atoms, &clauses);
     branch(edit.ir(), region, is_apart, &listed);
+    caps.impose(edit.ir(), &atoms);
     Ok(())
 }
 

@@ -56,6 +56,10 @@ impl Term {
         Self { constant, ..Self::default() }.limited()
     }
 
+    pub(super) fn atom(index: usize) -> Self {
+        Self { parts: [(index, 1)].into(), ..Self::default() }
+    }
+
     pub(super) fn as_number(&self) -> Option<i128> {
         (self.parts.is_empty() && !self.is_lost).then_some(self.constant)
     }
@@ -112,7 +116,7 @@ impl Atoms {
 
     pub(super) fn term(&mut self, atom: Atom, [least, most]: Range) -> Term {
         let range = [least.clamp(-INFINITE, INFINITE - 1), most.clamp(1 - INFINITE, INFINITE)];
-        Term { parts: [(self.0.insert_full(atom, range).0, 1)].into(), ..Term::default() }
+        Term::atom(self.0.insert_full(atom, range).0)
     }
 
     pub(super) fn range(&self, term: &Term) -> Range {
@@ -146,8 +150,7 @@ impl Atoms {
                 let mut corners =
                     [(p, r), (p, s), (q, r), (q, s)].map(|(a, b)| a.saturating_mul(b));
                 corners.sort_unstable();
-                let [x, y] = [x.min(y), x.max(y)]
-                    .map(|atom| Term { parts: [(atom, 1)].into(), ..Term::default() });
+                let [x, y] = [x.min(y), x.max(y)].map(Term::atom);
                 let atom = Atom::Binary(Operator::Product, x, y);
                 sum = sum.plus(&self.term(atom, [corners[0], corners[3]]), m * n);
             }

@@ -1,10 +1,14 @@
 //! The summary's account of the candidates that were not taken.
 
-use weftc_core::Map;
+use weftc_core::{Map, Set};
 use weftc_passes::{Decision, Dropped};
 use weftc_search::Ranking;
 
-use crate::{compile::Compilation, report::count, target::OWNERSHIP};
+use crate::{
+    compile::Compilation,
+    report::count,
+    target::{OWNERSHIP, Target},
+};
 
 /// The most scopes that the summary explains.
 const MAX_SCOPES: usize = 8;
@@ -32,6 +36,14 @@ pub(crate) fn discovery(compiled: &Compilation) -> Vec<String> {
         lines.push("nothing pays on the Fabric, so the whole program stays on the host".to_owned());
     }
     lines
+}
+
+/// That the user has dropped the barriers of narrowings, and why.
+pub(crate) fn waiver(target: &Target) -> Vec<String> {
+    let reason = weftc_narrowing::waiver(&target.pipeline);
+    Vec::from_iter(
+        reason.map(|it| format!("narrowings to f16 may round once, as accepted: {it:?}")),
+    )
 }
 
 /// Whether a drop is of a scope that Ownership did not take.
@@ -67,10 +79,12 @@ pub(crate) fn explain(ranking: &Ranking) -> Vec<String> {
         own.len() == dropped.decisions.len()
             || !all.iter().any(|it| it != own && it.starts_with(own))
     });
-    // Each other tier is explained once, beside the choices that were taken.
+    // Each other tier or fusion is explained once, beside the choices that were taken.
     rivals.retain(|own, _| {
-        let differing: Vec<_> = own.iter().filter(|it| !taken.contains(it)).collect();
-        differing.len() < 2 || !differing.iter().any(|it| it.starts_with("special-math:"))
+        let differing = own.iter().filter(|it| !taken.contains(it));
+        let generators: Set<_> = differing.filter_map(|it| Some(it.split_once(':')?.0)).collect();
+        generators.len() < 2
+            || !["special-math", "narrowing"].iter().any(|it| generators.contains(it))
     });
     let line = |(own, dropped): (&Vec<String>, &&Dropped)| {
         let (took, left) = (beyond(&taken, own), beyond(own, &taken));

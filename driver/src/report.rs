@@ -82,7 +82,8 @@ impl Stats {
             seconds: Seconds::default(),
             kernels: kernels.iter().enumerate().map(describe).collect(),
             remarks: compiled.map_or_else(Vec::new, |it| {
-                [choices::discovery(it), choices::explain(&it.ranking)].concat()
+                [choices::discovery(it), choices::explain(&it.ranking), choices::waiver(target)]
+                    .concat()
             }),
         }
     }

@@ -39,6 +39,9 @@ pub(crate) struct Flags {
     /// Let exp, log, sin and the like be this many ULP off [default: correctly rounded, unless marked `afn`]
     #[arg(long, value_parser = ["1", "2", "4"])]
     max_ulp: Option<String>,
+    /// Let narrowings to f16 fuse without a proof, which may change bits; the manifest keeps the reason
+    #[arg(long, value_name = "REASON", value_parser = reason)]
+    accept_single_rounding: Option<String>,
     /// Run this pipeline in place of the one that the flags stand for
     #[arg(short, long)]
     pipeline: Option<String>,
@@ -54,6 +57,11 @@ pub(crate) struct Flags {
     /// Print no summary and no progress
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+fn reason(text: &str) -> Result<String> {
+    ensure!(!text.trim().is_empty(), "the reason is blank; say why other bits are acceptable");
+    Ok(text.to_owned())
 }
 
 /// The flags, checked and resolved.
@@ -102,12 +110,16 @@ impl Flags {
             "off" => String::new(),
             budget => format!("{SEARCH}{{budget={budget}}},"),
         };
+        let narrowing = weftc_narrowing::step(self.accept_single_rounding.as_deref());
         let gate = self.grant().gate();
-        format!("raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},{search}{gate}")
+        format!(
+            "raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},{search}{narrowing},{gate}"
+        )
     }
 
     fn grant(&self) -> Grant {
-        Grant { max: self.max_ulp.as_ref().and_then(|ulps| Tier::from_ulps(ulps.parse().ok()?)) }
+        let max = self.max_ulp.as_ref().and_then(|ulps| Tier::from_ulps(ulps.parse().ok()?));
+        Grant { max, ..Grant::default() }
     }
 
     fn resolve_on(&self, fabric: Option<&Path>, entry: Option<&str>) -> Result<Target> {
@@ -141,9 +153,15 @@ impl Flags {
             "the pipeline does not choose the shape that --shape does"
         );
         ensure!(
-            self.max_ulp.is_none() || self.grant() == Grant::of(&pipeline),
+            self.max_ulp.is_none() || self.grant().max == Grant::of(&pipeline).max,
             "the pipeline does not allow the error that --max-ulp does\nhelp: it must end with `{}`",
             self.grant().gate()
+        );
+        let waiver = self.accept_single_rounding.as_deref();
+        ensure!(
+            waiver.is_none() || waiver == weftc_narrowing::waiver(&pipeline),
+            "the pipeline does not give the reason that --accept-single-rounding does\nhelp: it must have the step `{}`",
+            weftc_narrowing::step(waiver)
         );
         let fabric = match &replay {
             Some(recorded) => recorded.fabric(fabric)?,

@@ -10,7 +10,7 @@
 // RUN: weftc opt one/dataflow.mlir | grep -q dataflow.graph
 // RUN: FileCheck %s --check-prefix=MANIFEST < one/manifest.json
 // MANIFEST: "format": 1
-// MANIFEST: "pipeline": "raise,ownership{kernel=kernel},execution-shape,search{budget=fast},special-math"
+// MANIFEST: "pipeline": "raise,ownership{kernel=kernel},execution-shape,search{budget=fast},narrowing,special-math"
 // MANIFEST: "lineage": [
 // MANIFEST: "parent": "{{[0-9a-f]+}}"
 // MANIFEST: "decision": "ownership:function"

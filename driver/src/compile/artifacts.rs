@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use weftc_core::{Program, Set};
-use weftc_passes::Dropped;
+use weftc_passes::{Dropped, Pipeline};
 
 use super::{
     Build, MappedGraph,
@@ -58,7 +58,7 @@ fn listed_files(folder: &Path) -> Option<Set<PathBuf>> {
 /// The files of one candidate. The manifest comes last.
 pub(crate) fn files(
     build: &Build,
-    pipeline: &str,
+    pipeline: &Pipeline,
     dropped: &[Dropped],
     kernels: &[Kernel],
 ) -> Files {

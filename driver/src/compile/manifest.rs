@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use weftc_core::{Diagnostic, Loc, Name};
 use weftc_fabric_model::Fabric;
-use weftc_passes::{Candidate, Decision, Dropped};
+use weftc_passes::{Candidate, Decision, Dropped, Pipeline};
 
 pub(super) const FILE: &str = "manifest.json";
 const FORMAT: u32 = 1;
@@ -20,6 +20,9 @@ pub(super) struct Manifest {
     weftc: String,
     fabric: FabricName,
     pipeline: String,
+    /// The user's reason for dropping the barriers of narrowings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    accept_single_rounding: Option<String>,
     selected: String,
     lineage: Vec<Edge>,
     dropped: Vec<Drop>,
@@ -71,7 +74,7 @@ pub(super) struct GraphEntry {
 impl Manifest {
     pub(super) fn new(
         fabric: &Fabric,
-        pipeline: &str,
+        pipeline: &Pipeline,
         selected: &Candidate,
         dropped: &[Dropped],
         kernels: Vec<KernelEntry>,
@@ -91,7 +94,8 @@ impl Manifest {
             format: FORMAT,
             weftc: env!("CARGO_PKG_VERSION").to_owned(),
             fabric: FabricName { name, identity },
-            pipeline: pipeline.to_owned(),
+            pipeline: pipeline.to_string(),
+            accept_single_rounding: weftc_narrowing::waiver(pipeline).map(str::to_owned),
             selected: selected.identity().to_string(),
             lineage: lineage.collect(),
             dropped: dropped.collect(),

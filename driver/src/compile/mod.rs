@@ -36,7 +36,7 @@ impl Args {
             &self.output,
             &artifacts::files(
                 &compiled.selected,
-                &compiled.pipeline,
+                &target.pipeline,
                 &compiled.ranking.dropped,
                 &kernels,
             ),

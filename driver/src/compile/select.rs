@@ -12,7 +12,6 @@ use super::Build;
 use crate::target::{Kernel, Target};
 
 pub(crate) struct Compilation<'target> {
-    pub pipeline: String,
     pub ranking: Ranking,
     pub selected: Build<'target>,
     /// How the kernels were found, if they were not named.
@@ -34,7 +33,7 @@ impl<'target> Compilation<'target> {
         let kernels = &kernels_of(&ranking.evaluated[0].candidate)?;
         let selected = Build::of(&target.fabric, &ranking.evaluated[0], kernels)?;
         let selected = selected.expect("only a mapped candidate is selected");
-        Ok(Self { pipeline: target.pipeline.to_string(), ranking, selected, basis: None })
+        Ok(Self { ranking, selected, basis: None })
     }
 }
 

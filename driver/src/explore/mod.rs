@@ -12,7 +12,7 @@ use weftc_core::Severity;
 use self::survey::{Explored, Survey};
 use crate::{
     choices,
-    compile::{Build, Compilation, artifacts},
+    compile::{Build, artifacts},
     frontend::Inputs,
     job::Job,
     output, render,
@@ -91,9 +91,9 @@ impl Args {
 fn write(folder: &Path, survey: &Survey, explored: &[Explored], job: &Job) -> Result<()> {
     for row in &survey.candidates {
         let Some((fabric, index)) = row.mapped else { continue };
-        let Explored { compiled: Compilation { pipeline, .. }, mapped, .. } = &explored[fabric];
+        let Explored { target, mapped, .. } = &explored[fabric];
         let build: &Build = &mapped[index].build;
-        let files = artifacts::files(build, pipeline, &[], &job.kernels);
+        let files = artifacts::files(build, &target.pipeline, &[], &job.kernels);
         artifacts::write(&folder.join(row.number.to_string()), &files)?;
     }
     output::write_folder(folder, &[("explore.json".into(), report::json(survey))])

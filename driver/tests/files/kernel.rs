@@ -98,7 +98,8 @@ fn compare_searched(test: &TestFile, unsearched: &[(Setup, u64)], chains: u32) -
 fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
     let is_in = |folder| test.path.parent().is_some_and(|parent| parent.ends_with(folder));
     // `small` has no special math.
-    if !(is_in("core") || is_in("hazards") || (is_in("math") && tools::is_full())) {
+    if !(["core", "hazards", "half"].into_iter().any(is_in) || (is_in("math") && tools::is_full()))
+    {
         return Ok(());
     }
     tools::find("verilator")?;
@@ -145,7 +146,7 @@ impl Setup<'_> {
                 "-p",
                 format!(
                     "raise,ownership{{kernel=kernel}},execution-shape{{shape={shape}}},\
-                     random-chain{{seed={seed}}},special-math{grant}"
+                     random-chain{{seed={seed}}},narrowing,special-math{grant}"
                 ),
             ),
         };

@@ -67,7 +67,7 @@ impl OptionKind {
         match self {
             Self::Flag => value.parse::<bool>().is_ok(),
             Self::Integer => value.parse::<u64>().is_ok(),
-            Self::Text => !value.is_empty(),
+            Self::Text => !value.trim().is_empty(),
             Self::OneOf(words) => words.contains(&value),
         }
     }

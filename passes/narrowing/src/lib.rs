@@ -7,8 +7,13 @@ mod bound;
 mod class;
 mod facts;
 mod form;
+mod fuse;
+mod generator;
+mod plan;
 
 pub use bound::Bound;
 pub use class::{Class, SINGLE_ROUNDING, narrowings};
 pub use facts::Facts;
 pub use form::{Form, exact, form, needs_barrier};
+pub use generator::{step, waiver};
+pub use plan::Fusion;

@@ -1,8 +1,10 @@
 //! A lower bound on the units that the lanes of a loop take, to prune factors that cannot fit.
 
+use std::iter::successors;
+
 use weftc_analysis::without_poison_flags;
 use weftc_arith as arith;
-use weftc_core::{Diagnostic, Effect, Ir, Map, Op, OpView, Result, Set, Value};
+use weftc_core::{Diagnostic, Effect, FloatKind, Ir, Map, Op, OpView, Result, Set, Value};
 use weftc_fabric_model::Fabric;
 use weftc_passes::{Choice, Decision, DropReason, Dropped, Offspring};
 
@@ -40,7 +42,7 @@ impl Demand {
             if op.def(ir).effect != Effect::Regions {
                 loaded.extend(op.results(ir));
             }
-            if !may_vanish(ir, op) {
+            if !may_vanish(ir, op) && !may_fuse(ir, op) {
                 *demand.per_lane.entry(kinds_listing(fabric, name)).or_default() += 1;
             }
         }
@@ -93,6 +95,20 @@ fn may_vanish(ir: &Ir, op: Op) -> bool {
         && (operands.len() != 2
             || [arith::AddI::DEF, arith::SubI::DEF].contains(&op.def(ir))
             || operands.iter().any(|operand| operand.constant(ir).is_some()))
+}
+
+/// Whether a mixed unit may absorb `op`: a widening from f16, or one of the two ops that lead to a
+/// narrowing to f16.
+fn may_fuse(ir: &Ir, op: Op) -> bool {
+    let is_half = |value: Value| value.ty(ir).float_kind() == Some(FloatKind::F16);
+    let only_user = |op: &Op| match op.results(ir)[..] {
+        [result] if result.use_count(ir) == 1 => Some(result.uses(ir)[0].op),
+        _ => None,
+    };
+    let mut users = successors(only_user(&op), only_user).take(2);
+    (op.is::<arith::ExtF>(ir) && is_half(op.operand(ir, 0)))
+        || (op.def(ir).effect == Effect::Pure
+            && users.any(|user| user.is::<arith::TruncF>(ir) && is_half(user.result(ir, 0))))
 }
 
 fn kinds_listing(fabric: &Fabric, name: &str) -> Kinds {

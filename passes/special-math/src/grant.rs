@@ -1,5 +1,6 @@
 //! The accuracy that the user gives up.
 
+use weftc_narrowing::Fusion;
 use weftc_passes::{OptionDef, Options, Pipeline};
 use weftc_sfu::Tier;
 
@@ -11,6 +12,8 @@ use crate::NAME;
 pub struct Grant {
     /// With one, every special-math op has `afn`, and none has a looser tier.
     pub max: Option<Tier>,
+    /// What the step just before the gate does with narrowings to f16.
+    pub fusion: Fusion,
 }
 
 impl Grant {
@@ -21,13 +24,15 @@ impl Grant {
     );
 
     pub(crate) fn from_options(options: &Options) -> Self {
-        Self { max: options.parsed(Self::OPTION.name).and_then(Tier::from_ulps) }
+        let max = options.parsed(Self::OPTION.name).and_then(Tier::from_ulps);
+        Self { max, fusion: Fusion::Off }
     }
 
     /// That of the pipeline's gate.
     pub fn of(pipeline: &Pipeline) -> Self {
         let gate = pipeline.steps().iter().find(|step| step.def().name == NAME);
-        gate.map_or_else(Self::default, |gate| Self::from_options(gate.options()))
+        let own = gate.map_or_else(Self::default, |gate| Self::from_options(gate.options()));
+        Self { fusion: Fusion::before_gate(pipeline), ..own }
     }
 
     /// The gate with this grant, as a step of a pipeline string.

@@ -29,7 +29,8 @@ pub struct LoweredGraph {
 impl Lowered {
     /// Lowers `candidate`, but for what it shares with a `relative` that has this fact.
     ///
-    /// Special math that the gate has yet to decide takes the units of the loosest tier it may have.
+    /// Special math that the gate has yet to decide takes the units of the loosest tier it may have,
+    /// and narrowings fuse as they will.
     pub fn of(
         candidate: &Candidate,
         relative: Option<&Candidate>,
@@ -54,6 +55,7 @@ impl Lowered {
             let own = ops.filter_map(|op| op.cast::<SpatialRegion>(ir));
             regions.extend(own.map(|region| (owner, region.fallback(ir).is_some())));
         }
+        grant.fusion.apply(&mut program, fabric);
         let demands = Demands::of(&program, grant);
         let open = demands.open_regions();
         demands.assign(&mut program.ir, fabric, grant.loosest())?;

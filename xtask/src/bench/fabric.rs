@@ -61,6 +61,7 @@ pub(super) fn simulator_cost(bench: &Bench) -> Result<Vec<Figure>> {
 }
 
 pub(super) struct Simulation {
+    pub actors: f64,
     pub cycles: f64,
     pub seconds: f64,
     /// To find or build the RTL model, if the run has one.
@@ -84,6 +85,7 @@ pub(super) fn simulate(
         number.with_context(|| format!("the statistics of `{kernel}` lack {pointer}"))
     };
     Ok(Simulation {
+        actors: number("/kernels/0/actors")?,
         cycles: number("/kernels/0/cycles")?,
         seconds: number("/seconds/simulate")?,
         model_seconds: number("/seconds/model").ok(),

@@ -2,6 +2,7 @@
 
 mod compile;
 mod fabric;
+mod narrowing;
 mod rtl;
 mod search;
 mod text;
@@ -42,6 +43,8 @@ enum Suite {
     Throughput,
     /// What the search gains, what it costs, and how well it estimates
     Search,
+    /// The units and cycles that proofs about narrowings to f16 save
+    Narrowing,
     /// The simulator's time per cycle on `large`, over that on `default`
     Simulator,
     /// The simulator's time over Verilator's, and the time to build the RTL model of `default`
@@ -80,6 +83,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Suite::Compile => compile::against_clang(&bench)?,
             Suite::Throughput => fabric::throughput(&bench)?,
             Suite::Search => search::gains_and_costs(&bench)?,
+            Suite::Narrowing => narrowing::savings(&bench)?,
             Suite::Simulator => fabric::simulator_cost(&bench)?,
             Suite::Rtl => rtl::against_verilator(&bench)?,
             Suite::Text => text::against_mlir_opt(&bench)?,

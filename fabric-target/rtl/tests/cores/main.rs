@@ -7,6 +7,7 @@ mod cases;
 mod divide;
 mod elementary;
 mod float;
+mod mixed;
 
 use std::{env, sync::LazyLock};
 

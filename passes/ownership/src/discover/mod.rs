@@ -94,9 +94,11 @@ fn try_on(
     let Some(child) = offload.apply(parent, out)? else { return Ok(Trial::Failed) };
     // Unless the user chose, one shape must suit all kernels, and every Fabric has Split.
     let shape = context.get::<Shape>().copied().unwrap_or(Shape::Split);
-    let gate = context.get::<Grant>().copied().unwrap_or_default().gate();
+    let grant = context.get::<Grant>().copied().unwrap_or_default();
+    let gate = grant.gate();
     let rest = Pipeline::parse(&format!("execution-shape{{shape={shape}}},{gate}"))?;
-    let alone = child.edit(|item| item.symbol_name() == Some(offload.symbol)).program;
+    let mut alone = child.edit(|item| item.symbol_name() == Some(offload.symbol)).program;
+    grant.fusion.apply(&mut alone, fabric);
     let mut outcome = rest.run(alone, context)?;
     // The last has the loosest tier.
     let lowered = outcome.candidates.last().and_then(Candidate::fact::<Lowered>);

@@ -159,7 +159,7 @@ impl Host<'_> {
     /// Copies an op whose operands have their copies.
     fn repeat(&mut self, op: Op) -> Op {
         let mut map = ValueMap::default();
-        op.operands(self.b.ir).into_iter().for_each(|it| _ = map.insert(it, self.copies[&it]));
+        op.operands(self.b.ir).into_iter().for_each(|it| map.insert(it, self.copies[&it]));
         let copy = self.b.clone_op(op, &mut map);
         self.copies.insert(op.result(self.b.ir, 0), copy.result(self.b.ir, 0));
         copy

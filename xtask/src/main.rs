@@ -34,9 +34,7 @@ fn main() -> ExitCode {
         Task::Test(args) => test::run(&args),
         Task::Bless => bless::reference(),
         Task::Area => bless::area_model(),
-        Task::Sweep { functions } => execute(
-            cargo("run --quiet --package weftc-elementary --example sweep --").args(functions),
-        ),
+        Task::Sweep { functions } => sweep(&functions),
         Task::Bench(args) => bench::run(&args),
     };
     result.map_or_else(
@@ -46,6 +44,12 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+/// The sweep is built for this very processor, and so in a folder of its own.
+fn sweep(functions: &[String]) -> Result<()> {
+    let run = "run --quiet --target-dir target/sweep --package weftc-elementary --example sweep --";
+    execute(cargo(run).env("RUSTFLAGS", "-Ctarget-cpu=native").args(functions))
 }
 
 fn workspace() -> &'static Path {

@@ -1,11 +1,13 @@
 //! `cargo xtask sweep`: measures the one-argument models on every f32, and the others on a sample.
 
+#[path = "../tests/accuracy/arbiter.rs"]
+mod arbiter;
 #[path = "../tests/accuracy/reference.rs"]
 mod reference;
 #[path = "../tests/accuracy/sample.rs"]
 mod sample;
 
-use std::{env, process::ExitCode};
+use std::{array, env, process::ExitCode};
 
 use rayon::prelude::*;
 use weftc_elementary::{Function, Unit};
@@ -14,6 +16,7 @@ use weftc_elementary::{Function, Unit};
 const CHUNK_BITS: u32 = 23;
 /// So the sample has 2^27 pairs.
 const SAMPLE_CHUNKS: u32 = 16;
+const BATCH: usize = 256;
 const HARD_CASES: usize = 8;
 /// The unit of a residue, in ULP.
 const RESIDUE: f64 = 0.5 / (1u64 << 63) as f64;
@@ -36,6 +39,8 @@ struct Findings {
     worst: [Worst; 2],
     /// The precise unit's results that are not the correctly rounded one.
     misrounded: u64,
+    /// The inputs for which the precise unit is right and the library is not.
+    overruled: Vec<u32>,
     /// The inputs nearest to a rounding boundary, after their distance from it.
     hard: Vec<(u64, u32)>,
 }
@@ -44,10 +49,22 @@ impl Findings {
     fn merge(mut self, other: Self) -> Self {
         self.worst.iter_mut().zip(other.worst).for_each(|(own, other)| own.note(other));
         self.misrounded += other.misrounded;
+        self.overruled.extend(other.overruled);
         self.hard.extend(other.hard);
         self.hard.sort_unstable();
         self.hard.truncate(HARD_CASES);
         self
+    }
+
+    #[cold]
+    fn dispute(&mut self, function: Function, a: u32, result: u32) {
+        // Arbitration is slow, and a broken model can disagree a billion times.
+        if self.misrounded == 0 && arbiter::is_nearest(function, a, result) {
+            self.overruled.push(a);
+        } else {
+            self.misrounded += 1;
+            self.measure(Unit::Precise, function, [a, 0], result);
+        }
     }
 
     #[cold]
@@ -60,23 +77,32 @@ impl Findings {
 fn every_input<const FUNCTION: usize>(chunk: u32) -> Findings {
     let function = Function::ALL[FUNCTION];
     let mut found = Findings::default();
-    for a in (0..1 << CHUNK_BITS).map(|low| chunk << CHUNK_BITS | low) {
-        let expected = reference::rounded(function, a, 0);
-        let precise = Unit::Precise.evaluate_with_residue(function, a, 0);
-        let fast = Unit::Fast.evaluate_with_residue(function, a, 0).bits;
-        let margin = (1 << 63) - precise.residue.unsigned_abs();
-        if precise.bits != expected || margin < 1 << 40 {
-            found.misrounded += u64::from(precise.bits != expected);
-            found.hard.push((margin, a));
-            found.measure(Unit::Precise, function, [a, 0], precise.bits);
-        }
-        // A neighbour of the right result is under 1.5 ULP off, unless a binade ends there. Only
-        // among those does the precise unit's residue pick the ones that are worth measuring.
-        let steps = i64::from(fast) - i64::from(expected);
-        let estimate = (steps as f64 - precise.residue as f64 * RESIDUE).abs();
-        let is_doubtful = (steps.abs() > 1) | (steps != 0) & (expected << 9 == 0);
-        if is_doubtful | (estimate > found.worst[Unit::Fast as usize].0.max(0.5)) {
-            found.measure(Unit::Fast, function, [a, 0], fast);
+    // Short loops let the processor overlap the long chains of neighbouring inputs.
+    for first in (0..1 << CHUNK_BITS).step_by(BATCH).map(|low| chunk << CHUNK_BITS | low) {
+        let input = |index: usize| first + index as u32;
+        let expected: [_; BATCH] = array::from_fn(|i| reference::rounded(function, input(i), 0));
+        let precise: [_; BATCH] =
+            array::from_fn(|i| Unit::Precise.evaluate_with_residue(function, input(i), 0));
+        let fast: [_; BATCH] =
+            array::from_fn(|i| Unit::Fast.evaluate_with_residue(function, input(i), 0).bits);
+        for i in 0..BATCH {
+            let (a, expected, precise, fast) = (input(i), expected[i], precise[i], fast[i]);
+            let margin = (1 << 63) - precise.residue.unsigned_abs();
+            if precise.bits != expected {
+                found.dispute(function, a, precise.bits);
+            }
+            if margin < 1 << 40 {
+                found.hard.push((margin, a));
+                found.measure(Unit::Precise, function, [a, 0], precise.bits);
+            }
+            // A neighbour of the right result is under 1.5 ULP off, unless a binade ends there. Only
+            // among those does the precise unit's residue pick the ones that are worth measuring.
+            let steps = i64::from(fast) - i64::from(expected);
+            let estimate = (steps as f64 - precise.residue as f64 * RESIDUE).abs();
+            let is_doubtful = steps.abs() > i64::from(expected << 9 != 0);
+            if is_doubtful || estimate > found.worst[Unit::Fast as usize].0.max(0.5) {
+                found.measure(Unit::Fast, function, [a, 0], fast);
+            }
         }
     }
     found
@@ -127,6 +153,9 @@ fn sweep(function: Function) -> bool {
         all_hold &= holds;
     }
     println!("  precise results that are not correctly rounded: {}", found.misrounded);
+    if !found.overruled.is_empty() {
+        println!("  256-bit arithmetic overrules the library at {:08x?}", found.overruled);
+    }
     if let Some(&(margin, _)) = found.hard.first() {
         let inputs: Vec<_> = found.hard.iter().map(|&(_, input)| input).collect();
         let closest = (margin as f64 * RESIDUE).log2();

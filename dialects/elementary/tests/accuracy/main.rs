@@ -1,5 +1,6 @@
 //! The models against a correctly rounded library, on a sample of what `cargo xtask sweep` covers.
 
+mod arbiter;
 mod cases;
 mod reference;
 mod sample;
@@ -13,6 +14,7 @@ fn check(function: Function, [a, b]: [u32; 2]) {
         let Some(bound) = unit.guarantee(function) else { continue };
         let result = unit.evaluate(function, a, b);
         let holds = result == expected
+            || bound == 0 && arbiter::is_nearest(function, a, result)
             || bound > 0
                 && (result ^ expected) >> 31 == 0
                 && reference::error(function, a, b, result) <= bound.into();
@@ -95,4 +97,16 @@ fn an_error_counts_the_last_places_of_the_exact_value() {
     assert_eq!(ulps(f32::INFINITY.to_bits(), f32::MAX.into()), 1.0);
     assert_eq!(ulps(f32::NAN.to_bits(), f64::NAN), 0.0);
     assert_eq!(ulps(0, f64::NAN), f64::INFINITY);
+}
+
+#[test]
+fn the_arbiter_accepts_only_the_nearest_result() {
+    for function in Function::ALL.into_iter().filter(|function| function.arity() == 1) {
+        for a in [1e-3f32, 0.7, 5.3, 41.9].map(f32::to_bits) {
+            let nearest = reference::rounded(function, a, 0);
+            let verdicts = [nearest - 1, nearest, nearest + 1]
+                .map(|own| arbiter::is_nearest(function, a, own));
+            assert_eq!(verdicts, [false, true, false], "{function:?} {a:#x}");
+        }
+    }
 }

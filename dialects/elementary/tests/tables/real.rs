@@ -1,7 +1,7 @@
 //! Fixed-point numbers of 256 fraction bits, and the elementary functions by their series.
 
 use std::{
-    ops::{Add, Div, Mul, Sub},
+    ops::{Add, Div, Mul, Rem, Sub},
     sync::LazyLock,
 };
 
@@ -52,6 +52,7 @@ operators! {
     Sub sub |a, b| a - b;
     Mul mul |a, b| (a * b) >> POINT;
     Div div |a, b| (a << POINT) / b;
+    Rem rem |a, b| a % b;
 }
 
 impl Real {

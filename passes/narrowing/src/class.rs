@@ -62,7 +62,7 @@ pub fn narrowings(ir: &Ir, scope: Op) -> Vec<Op> {
     scope.descendants(ir).into_iter().filter(|&op| is_narrowing(ir, op)).collect()
 }
 
-pub(crate) fn is_narrowing(ir: &Ir, op: Op) -> bool {
+fn is_narrowing(ir: &Ir, op: Op) -> bool {
     let lane = |value: Value| value.ty(ir).element_or_self().float_kind();
     (op.is::<arith::TruncF>(ir) || op.is::<llvm::FPTrunc>(ir))
         && lane(op.operand(ir, 0)) == Some(FloatKind::F32)

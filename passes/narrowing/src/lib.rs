@@ -5,15 +5,23 @@
 
 mod bound;
 mod class;
+mod classify;
+mod counters;
+mod exact;
 mod facts;
+mod flow;
 mod form;
 mod fuse;
 mod generator;
+mod interval;
 mod plan;
+mod ranges;
 
 pub use bound::Bound;
 pub use class::{Class, SINGLE_ROUNDING, narrowings};
+pub use classify::forms;
+pub use exact::exact;
 pub use facts::Facts;
-pub use form::{Form, exact, form, needs_barrier};
+pub use form::{Form, form, needs_barrier};
 pub use generator::{step, waiver};
 pub use plan::Fusion;

@@ -9,6 +9,7 @@ mod emit;
 mod expansions;
 mod functions;
 mod memrefs;
+mod narrowings;
 mod nests;
 mod runtime;
 mod types;
@@ -28,6 +29,7 @@ inventory::submit!(
 pub fn lower(program: &mut Program) -> Result<()> {
     let foreign = foreign_ops(program);
     if foreign.is_empty() {
+        narrowings::protect(program);
         return Ok(());
     }
     for &op in &foreign {
@@ -39,9 +41,11 @@ pub fn lower(program: &mut Program) -> Result<()> {
             ));
         }
     }
+    narrowings::classify_in_regions(program);
     for op in foreign.into_iter().rev() {
         nests::simplify(&mut program.ir, op);
     }
+    narrowings::protect(program);
     // Going backwards, a block that is split gives away only the ops up to the last split.
     for op in foreign_ops(program).into_iter().rev() {
         branches::flatten(&mut program.ir, op);

@@ -7,7 +7,7 @@ use weftc_fabric_model::{Capability, Fabric};
 use weftc_sfu::MixedFma;
 use weftc_structured::SpatialRegion;
 
-use crate::{Class, Facts, SINGLE_ROUNDING, form, fuse::Feed, narrowings};
+use crate::{Class, Facts, Form, SINGLE_ROUNDING, fuse::Feed, narrowings};
 
 /// Which narrowings may take a mixed unit.
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
@@ -43,7 +43,7 @@ impl Fusion {
             let facts = Facts::of_kernel(ir, *region);
             let kernel = Name::new(region.name(ir).as_str().unwrap_or_default());
             let plan = |&op: &Op| {
-                let class = Class::from(form(ir, &facts, op.operand(ir, 0)));
+                let class = Class::from(Form::of(ir, &facts, op));
                 let is_waived = class == Class::Barrier && self == Self::Waived;
                 let may_fuse = self != Self::Off && (class != Class::Barrier || is_waived);
                 let feed = may_fuse.then(|| Feed::of(ir, &facts, op)).flatten();

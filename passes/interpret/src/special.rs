@@ -5,6 +5,7 @@ use weftc_core::{
     OpDef,
     eval::{Computation, Scalar},
 };
+use weftc_elementary::{Function, Unit};
 use weftc_sfu::Tier;
 
 /// A transcendental function, correctly rounded. It is no op's meaning, so nothing folds with it.
@@ -19,6 +20,13 @@ impl Reference {
     /// By the function's name in C, for `double`.
     pub(crate) fn named(name: &str, ty: Scalar) -> Option<Self> {
         macro_rules! unary {
+            // `pxfm` misrounds a dozen floats, and the sweep shows that this unit misrounds none.
+            (swept $function:ident, $double:ident) => {{
+                let single = |x: f32, _| {
+                    f32::from_bits(Unit::Precise.evaluate(Function::$function, x.to_bits(), 0))
+                };
+                Self { ty, single, double: |x, _| pxfm::$double(x) }
+            }};
             ($single:ident, $double:ident) => {
                 Self { ty, single: |x, _| pxfm::$single(x), double: |x, _| pxfm::$double(x) }
             };
@@ -31,26 +39,31 @@ impl Reference {
             "atan" => unary!(f_atanf, f_atan),
             "atanh" => unary!(f_atanhf, f_atanh),
             "cbrt" => unary!(f_cbrtf, f_cbrt),
-            "cos" => unary!(f_cosf, f_cos),
+            "cos" => unary!(swept Cos, f_cos),
             "cosh" => unary!(f_coshf, f_cosh),
             "erf" => unary!(f_erff, f_erf),
             "erfc" => unary!(f_erfcf, f_erfc),
-            "exp" => unary!(f_expf, f_exp),
+            "exp" => unary!(swept Exp, f_exp),
             "exp10" => unary!(f_exp10f, f_exp10),
-            "exp2" => unary!(f_exp2f, f_exp2),
-            "expm1" => unary!(f_expm1f, f_expm1),
-            "log" => unary!(f_logf, f_log),
+            "exp2" => unary!(swept Exp2, f_exp2),
+            "expm1" => unary!(swept ExpM1, f_expm1),
+            "log" => unary!(swept Log, f_log),
             "log10" => unary!(f_log10f, f_log10),
             "log1p" => unary!(f_log1pf, f_log1p),
-            "log2" => unary!(f_log2f, f_log2),
+            "log2" => unary!(swept Log2, f_log2),
             "rsqrt" => unary!(f_rsqrtf, f_rsqrt),
-            "sin" => unary!(f_sinf, f_sin),
+            "sin" => unary!(swept Sin, f_sin),
             "sinh" => unary!(f_sinhf, f_sinh),
             "tan" => unary!(f_tanf, f_tan),
-            "tanh" => unary!(f_tanhf, f_tanh),
+            "tanh" => unary!(swept Tanh, f_tanh),
             "atan2" => Self { ty, single: pxfm::f_atan2f, double: pxfm::f_atan2 },
             "hypot" => Self { ty, single: pxfm::f_hypotf, double: pxfm::f_hypot },
-            "pow" => Self { ty, single: pxfm::f_powf, double: pxfm::f_pow },
+            // `pxfm` loses the sign of `pow(-0, -1)`. Powers of zero are exact in any library.
+            "pow" => Self {
+                ty,
+                single: |x, y| if x == 0.0 { x.powf(y) } else { pxfm::f_powf(x, y) },
+                double: |x, y| if x == 0.0 { x.powf(y) } else { pxfm::f_pow(x, y) },
+            },
             _ => return None,
         };
         matches!(ty, Scalar::F32 | Scalar::F64).then_some(reference)
@@ -126,7 +139,10 @@ impl Evaluation<'_> {
     pub fn meets_tier(&self) -> bool {
         let ty = self.op.reference.ty;
         match self.tier() {
-            Tier::CorrectlyRounded => round(ty, value(ty, self.result)) == self.reference(),
+            // The error is measured independently, but only to the precision of an f64.
+            Tier::CorrectlyRounded => {
+                round(ty, value(ty, self.result)) == self.reference() && self.error() < 0.5 + 1e-8
+            }
             tier => self.error() <= tier.ulps().into(),
         }
     }

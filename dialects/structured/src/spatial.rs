@@ -20,7 +20,8 @@ op! {
     /// of its one block. `name` is the kernel's name in the source.
     ///
     /// `disjoint` lists the inputs that are as if `restrict`: memory that is written, and reached
-    /// through one of them, is reached in no other way. A `fallback` runs where a test for that fails.
+    /// through one of them, is reached in no other way, but for loads that the store
+    /// to that cell depends on. A `fallback` runs where a test for that fails.
     pub SpatialRegion = "structured.spatial_region" {
         operands { inputs: Many(ANY) }
         results { results: Many(ANY) }

@@ -1,0 +1,1 @@
+//! The scalar part of Flang's FIR.

@@ -1,0 +1,1 @@
+//! Lowers complex arithmetic, to scalar code or to library calls.

@@ -5,7 +5,11 @@ use std::fmt;
 use internment::Intern;
 use num_bigint::BigInt;
 
-use crate::{Loc, Name, Type, eval::Scalar, text::Printer};
+use crate::{
+    Loc, Name, Result, Type,
+    eval::Scalar,
+    text::{Parser, Printer},
+};
 
 /// An interned attribute.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -103,7 +107,7 @@ pub struct Affine {
 
 /// The declaration of a dialect's attribute. Register it with `inventory::submit!(&DEF)`.
 ///
-/// Every attribute of a linked dialect is read as a list of [`Param`]s, declared or not.
+/// Without `parse`, an attribute of a linked dialect is read as a list of [`Param`]s, declared or not.
 #[derive(Debug)]
 pub struct AttrDef {
     /// The name after the `#`, with its dialect.
@@ -116,13 +120,25 @@ pub struct AttrDef {
     pub bare: bool,
     /// Gives the one spelling of an attribute that was read, or `None` if it is malformed.
     pub canonical: Option<fn(Attr) -> Option<Attr>>,
+    /// Reads all that follows the name, where that is no list of parameters.
+    pub parse: Option<fn(&mut Parser) -> Result<Attr>>,
+    /// Writes all that follows the name.
+    pub print: Option<fn(&mut Printer, &[Param])>,
 }
 
 inventory::collect!(&'static AttrDef);
 
 impl AttrDef {
     pub const fn named(name: &'static str) -> Self {
-        Self { name, aliased: false, separator: ", ", bare: false, canonical: None }
+        Self {
+            name,
+            aliased: false,
+            separator: ", ",
+            bare: false,
+            canonical: None,
+            parse: None,
+            print: None,
+        }
     }
 
     pub const fn aliased(name: &'static str) -> Self {

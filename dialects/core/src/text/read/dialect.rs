@@ -100,9 +100,13 @@ impl<'a> Parser<'a> {
     }
 
     fn attr_body(&mut self, name: &str, start: usize) -> Result<Attr> {
+        let def = registry::attr_def(name);
+        if let Some(parse) = def.and_then(|def| def.parse) {
+            return parse(self);
+        }
         let params = if self.peek("<") { self.list("<", ">", Self::param)? } else { Vec::new() };
         let attr = Attr::new(AttrKind::Dialect { name: name.into(), params });
-        match registry::attr_def(name).and_then(|def| def.canonical) {
+        match def.and_then(|def| def.canonical) {
             Some(canonical) => canonical(attr)
                 .ok_or_else(|| self.error_at(start, format!("`{attr}` is malformed"))),
             None => Ok(attr),

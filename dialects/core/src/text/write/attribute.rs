@@ -141,7 +141,12 @@ impl Printer {
     }
 
     fn params(&mut self, name: &str, params: &[Param]) -> &mut Self {
-        let separator = registry::attr_def(name).map_or(", ", |def| def.separator);
+        let def = registry::attr_def(name);
+        if let Some(print) = def.and_then(|def| def.print) {
+            print(self, params);
+            return self;
+        }
+        let separator = def.map_or(", ", |def| def.separator);
         self.str("<").joined(separator, params, |p, param| {
             param.key.map(|key| p.str(&key).str(" = "));
             p.param_value(param.value)

@@ -21,6 +21,7 @@ pub(crate) struct Args {
 const TOOLS: &[(&str, &str)] = &[
     ("clang-22", "clang-22"),
     ("clang-15", "clang-15"),
+    ("flang-22", "flang-22"),
     ("mlir-opt-22", "mlir-22-tools"),
     ("llvm-as-22", "llvm-22"),
     ("FileCheck-22", "llvm-22-tools"),

@@ -1,8 +1,10 @@
 //! From input files to one verified program.
 
-pub(crate) mod clang;
+mod fortran;
 mod outline;
+mod routines;
 mod shield;
+pub(crate) mod tool;
 
 use std::{
     ffi::{OsStr, OsString},
@@ -16,6 +18,7 @@ use tempfile::TempDir;
 use weftc_core::{Name, Program};
 
 use outline::Outline;
+use tool::CLANG;
 
 /// Gives IR as the front end made it, with all that `-O1` tells the optimizer.
 const EMIT: &[&str] = &[
@@ -46,17 +49,17 @@ const OPTIMIZE: &[&str] = &[
 
 #[derive(clap::Args)]
 pub(crate) struct Inputs {
-    /// The program: C (.c), C++ (.cpp .cc .cxx), LLVM IR (.ll .bc) or MLIR (.mlir)
+    /// The program: C (.c), C++ (.cpp .cc .cxx), Fortran (.f90 .f), LLVM IR (.ll .bc) or MLIR (.mlir)
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// Search this folder for headers
-    #[arg(short = 'I', value_name = "DIR", help_heading = "C and C++")]
+    /// Search this folder for headers and modules
+    #[arg(short = 'I', value_name = "DIR", help_heading = "C, C++ and Fortran")]
     include_folders: Vec<PathBuf>,
     /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "C and C++")]
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "C, C++ and Fortran")]
     macros: Vec<OsString>,
     /// Link the host program with this library; libm is always linked
-    #[arg(short = 'l', value_name = "LIBRARY", help_heading = "C and C++")]
+    #[arg(short = 'l', value_name = "LIBRARY", help_heading = "C, C++ and Fortran")]
     pub libraries: Vec<OsString>,
 }
 
@@ -64,6 +67,7 @@ pub(crate) struct Inputs {
 enum Language {
     C,
     Cxx,
+    Fortran,
     Llvm,
     Mlir,
 }
@@ -102,10 +106,10 @@ impl Inputs {
     ///
     /// One `.ll` or `.mlir` file is taken as it is, and needs no clang.
     pub(crate) fn translate(&self, kernels: &[String], entry: Option<&String>) -> Result<Text> {
-        let inputs =
+        let mut inputs =
             self.files.iter().map(|path| self.classify(path)).collect::<Result<Vec<_>>>()?;
         if let [only] = &inputs[..]
-            && !only.is_source()
+            && matches!(only.language, Language::Llvm | Language::Mlir)
             && !only.is_bitcode
         {
             return only.text();
@@ -115,6 +119,7 @@ impl Inputs {
         let file = Name::new(&format!("<LLVM IR of {}>", inputs[0].path.display()));
         let as_text = |text: String| Text { file, bytes: text.into_bytes(), is_mlir: false };
         let folder = crate::output::temporary_folder()?;
+        self.translate_fortran(&mut inputs, folder.path())?;
         let mut unoptimized = self.emit(&inputs, &folder, &[])?;
         let has_all = |text: &String| symbols_for(&Outline::of(text), &names).is_some();
         if !has_all(&unoptimized) {
@@ -130,9 +135,9 @@ impl Inputs {
 
         let shielded = folder.path().join("shielded.ll");
         fs::write(&shielded, shield::apply(&original, &symbols))?;
-        let mut optimize = clang::command()?;
+        let mut optimize = CLANG.command()?;
         optimize.args(OPTIMIZE).arg(shielded).args(["-o", "-"]);
-        let optimized = clang::run(&mut optimize, "optimize the program")?;
+        let optimized = CLANG.run(&mut optimize, "optimize the program")?;
         Ok(as_text(shield::remove(&String::from_utf8_lossy(&optimized), &original, &symbols)))
     }
 
@@ -144,7 +149,7 @@ impl Inputs {
         }
         let parses = |input: &Input| {
             let command = self.compile(input, path, &["-fsyntax-only"]);
-            command.and_then(|mut command| clang::run(&mut command, "parse it")).is_ok()
+            command.and_then(|mut command| CLANG.run(&mut command, "parse it")).is_ok()
         };
         let as_cxx = Input { language: Language::Cxx, ..Input::of(path)? };
         Ok(if !parses(&as_cxx) && parses(&input) { input } else { as_cxx })
@@ -155,7 +160,7 @@ impl Inputs {
         // Clang links bitcode into a source file's module, so one of those leads, if only an empty one.
         let empty = Input { path: "/dev/null".into(), language: Language::C, is_bitcode: false };
         let (leader, others) = match inputs {
-            [first, others @ ..] if first.is_source() => (first, others),
+            [first, others @ ..] if first.is_for_clang() => (first, others),
             all => (&empty, all),
         };
         let mut link = self.compile(leader, &leader.path, flags)?;
@@ -168,37 +173,37 @@ impl Inputs {
             }
             let mut command = self.compile(input, &path, flags)?;
             let task = format!("compile `{}`", input.path.display());
-            clang::run(command.args(["-c", "-o"]).arg(&bitcode), &task)?;
+            CLANG.run(command.args(["-c", "-o"]).arg(&bitcode), &task)?;
             link.args(["-Xclang", "-mlink-bitcode-file", "-Xclang"]).arg(bitcode);
         }
         let task = match others {
             [] => format!("compile `{}`", leader.path.display()),
             _ => "compile and link the inputs".to_owned(),
         };
-        let text = clang::run(link.args(["-S", "-o", "-"]), &task)?;
+        let text = CLANG.run(link.args(["-S", "-o", "-"]), &task)?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
     fn compile(&self, input: &Input, path: &Path, flags: &[&str]) -> Result<Command> {
-        let mut command = clang::command()?;
+        let mut command = CLANG.command()?;
         command.args(EMIT).args(flags);
+        self.add_preprocessor_flags(&mut command);
+        let language = match input.language {
+            Language::C => "c",
+            Language::Cxx => "c++",
+            Language::Fortran | Language::Llvm | Language::Mlir => "ir",
+        };
+        command.args(["-x", language]).arg(tool::operand(path));
+        Ok(command)
+    }
+
+    fn add_preprocessor_flags(&self, command: &mut Command) {
         for folder in &self.include_folders {
             command.arg("-I").arg(folder);
         }
         for definition in &self.macros {
             command.arg("-D").arg(definition);
         }
-        let language = match input.language {
-            Language::C => "c",
-            Language::Cxx => "c++",
-            Language::Llvm | Language::Mlir => "ir",
-        };
-        // Clang would take such a name for a flag, or for a file of flags.
-        let is_misleading = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-        command
-            .args(["-x", language])
-            .arg(Path::new(if is_misleading { "." } else { "" }).join(path));
-        Ok(command)
     }
 }
 
@@ -208,11 +213,12 @@ impl Input {
         let language = match extension.as_str() {
             "c" => Language::C,
             "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
+            "f90" | "f95" | "f03" | "f08" | "f" | "for" => Language::Fortran,
             "ll" | "bc" => Language::Llvm,
             "mlir" => Language::Mlir,
             _ => bail!(
                 "cannot tell the language of `{}`\n\
-                 help: Weft reads .c, .cpp, .cc, .cxx, .ll, .bc and .mlir files",
+                 help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc and .mlir files",
                 path.display()
             ),
         };
@@ -220,7 +226,7 @@ impl Input {
         Ok(Self { path: path.to_owned(), language, is_bitcode: extension == "bc" })
     }
 
-    fn is_source(&self) -> bool {
+    fn is_for_clang(&self) -> bool {
         matches!(self.language, Language::C | Language::Cxx)
     }
 

@@ -6,6 +6,7 @@
 //! - It calls private copies of its helpers, which are always inlined. So what follows never
 //!   changes host code that shares a helper.
 //! - There, a math function is opaque and pure: it sets no `errno`, and is not folded or rewritten.
+//! - A few routines of the runtime have [bodies](routines) there.
 //! - Everywhere, `fmuladd` is opaque, for LLVM would fold it as fused.
 //!
 //! With no kernel named, any code may become one, and any may stay on the host. So math functions
@@ -13,7 +14,10 @@
 
 use weftc_core::{Map, Set};
 
-use super::outline::{Function, Outline, Reference, references, rename, words};
+use super::{
+    outline::{Function, Outline, Reference, references, rename, words},
+    routines,
+};
 
 const OPAQUE: &str = "weft.opaque.";
 /// Messages show a symbol only up to its first dot.
@@ -36,7 +40,9 @@ pub(super) fn apply(module: &Outline, kernels: &[&str]) -> String {
             Reference { is_callee: false, .. } => None,
             Reference { name, .. } if helpers.contains(name) => Some(copy_name(name)),
             Reference { name, .. } => {
-                let (symbol, declaration) = pure_math(name, module.declarations.get(name)?)?;
+                let own = module.declarations.get(name)?;
+                let (symbol, declaration) =
+                    routines::replacement(name).or_else(|| pure_math(name, own))?;
                 declarations.insert(symbol.clone(), declaration);
                 Some(symbol)
             }
@@ -86,8 +92,17 @@ fn has_restricted_loop(module: &Outline, function: &Function) -> bool {
     let is_restrict = |it: &str| it.contains(" noalias ") && !it.contains(" sret(");
     let attributes = words(function.suffix).filter_map(|word| module.attribute_groups.get(word));
     function.parameters.split(", ").any(is_restrict)
-        && function.body.contains("!llvm.loop")
+        && (function.body.contains("!llvm.loop") || jumps_back(function.body))
         && !attributes.flat_map(|group| words(group)).any(|word| word == "alwaysinline")
+}
+
+/// Whether a branch goes to an earlier block. Flang does not mark its loops.
+fn jumps_back(body: &str) -> bool {
+    let mut labels = Set::default();
+    body.lines().any(|line| {
+        labels.extend(words(line).next().and_then(|word| word.strip_suffix(':')));
+        line.starts_with("  br ") && references(line, b'%').any(|it| labels.contains(it.name))
+    })
 }
 
 fn is_inexact(name: &str) -> bool {

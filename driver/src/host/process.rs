@@ -15,7 +15,11 @@ use tempfile::TempDir;
 use weftc_core::Program;
 
 use super::link::{Link, PAGE};
-use crate::{cli::RUN_FAILED, frontend::clang, output};
+use crate::{
+    cli::RUN_FAILED,
+    frontend::tool::{CLANG, FLANG},
+    output,
+};
 
 /// The program's end of the socket: above the files that it will open, and below any usual limit.
 const SOCKET: RawFd = 251;
@@ -38,20 +42,33 @@ impl Executable {
         fs::write(path("host.ll"), weftc_ll::write(program)?)?;
         fs::write(path("runtime.c"), runtime)?;
 
-        let mut command = clang::command()?;
-        let is_cxx =
-            |symbol: &str| ["_Z", "__cxa_", "__gxx_"].iter().any(|p| symbol.starts_with(p));
-        if program.symbols().keys().any(|symbol| is_cxx(symbol)) {
-            command.arg("--driver-mode=g++");
-        }
+        let symbols = program.symbols();
+        let mentions = |prefixes: &[&str]| {
+            symbols.keys().any(|symbol| prefixes.iter().any(|it| symbol.starts_with(it)))
+        };
+        let is_cxx = mentions(&["_Z", "__cxa_", "__gxx_"]);
+        let task = "build the host program";
+
+        let mut command = CLANG.command()?;
+        command.args(is_cxx.then_some("--driver-mode=g++"));
         command.args(["-O1", "-ffp-contract=off", "-pthread"]).args(flags);
         command.arg(format!("-DWEFT_SOCKET={SOCKET}")).arg(format!("-DWEFT_PAGE={PAGE}"));
         command.arg(format!("-DWEFT_FAILURE={RUN_FAILED}"));
         command.arg(path("host.ll")).args(["-x", "c"]).arg(path("runtime.c"));
+        // Only flang knows where its runtime is, and it compiles no C.
+        let linker = if mentions(&["_Fortran", "_Q"]) {
+            CLANG.run(command.args(["-c", "-working-directory"]).arg(folder.path()), task)?;
+            command = FLANG.command()?;
+            command.arg("-pthread").args(flags.iter().filter(|flag| flag.starts_with("-Wl,")));
+            command.args([path("host.o"), path("runtime.o")]).args(is_cxx.then_some("-lstdc++"));
+            &FLANG
+        } else {
+            &CLANG
+        };
         for library in libraries {
             command.arg("-l").arg(library);
         }
-        clang::run(command.args(["-lm", "-o"]).arg(path("host")), "build the host program")?;
+        linker.run(command.args(["-lm", "-o"]).arg(path("host")), task)?;
         Ok(Self(folder))
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::RwLock;
 
-use weftc_core::{Attr, AttrKind, Diagnostic, Loc, Map, Program, Result, Type};
+use weftc_core::{Attr, AttrKind, Diagnostic, Loc, Map, Program, Result, Type, TypeKind};
 
 use crate::{ArrayType, StructType, address_space, fixed_vector};
 
@@ -163,6 +163,8 @@ impl DataLayout {
         } else if let Some(array) = ArrayType::of(ty) {
             let element = self.measure(array.element)?;
             Some(Footprint { size: element.stride()?.checked_mul(array.length)?, ..element })
+        } else if let TypeKind::Complex(part) = *ty.kind() {
+            self.measure(ArrayType::get(2, part))
         } else {
             self.measure_struct(ty)
         }

@@ -24,6 +24,10 @@ use self::{
 };
 use crate::survey::Survey;
 
+/// On fewer bytes than this, a call in place is no faster without order, and a wider graph takes
+/// longer to fill.
+const SHORTEST_IN_PLACE: i128 = 16;
+
 /// Accesses whose bytes are tested as one range.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Group {
@@ -172,10 +176,17 @@ fn add_test(edit: &mut Edit, layout: &DataLayout) -> Result<()> {
                 continue;
             };
             clauses.extend(shift.needs.iter().map(|need| vec![need.clone()]));
-            for side in
-                [AtMost(shift.base.clone(), Term::default()), AtMost(Term::default(), shift.base)]
-            {
-                clauses.insert([&ways[..], &[side]].concat());
+            let is_long = match &extents[pair[0]] {
+                [Some(start), Some(end)] => Some(AtMost(
+                    Term::number(SHORTEST_IN_PLACE).plus(&start.base, 1),
+                    end.base.clone(),
+                )),
+                _ => None,
+            };
+            let sides =
+                [AtMost(shift.base.clone(), Term::default()), AtMost(Term::default(), shift.base)];
+            for condition in sides.into_iter().chain(is_long) {
+                clauses.insert([&ways[..], &[condition]].concat());
             }
         }
     }

@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use weftc_core::{Name, Program, Set};
 use weftc_execution_shape::Shape;
 use weftc_fabric_model::Fabric;
+use weftc_ownership::ComplexArithmetic;
 use weftc_passes::{Pipeline, quote};
 use weftc_sfu::Tier;
 use weftc_special_math::Grant;
@@ -36,6 +37,9 @@ pub(crate) struct Flags {
     /// How much work goes into finding a faster schedule [default: fast]
     #[arg(long, value_parser = ["off", "fast", "full"])]
     search: Option<String>,
+    /// Keep complex library calls, which no kernel can hold, or expand them for all operands or moderate ones [default: precise]
+    #[arg(long, value_parser = ComplexArithmetic::WORDS)]
+    complex: Option<String>,
     /// Let exp, log, sin and the like be this many ULP off [default: correctly rounded, unless marked `afn`]
     #[arg(long, value_parser = ["1", "2", "4"])]
     max_ulp: Option<String>,
@@ -111,10 +115,15 @@ impl Flags {
             budget => format!("{SEARCH}{{budget={budget}}},"),
         };
         let narrowing = weftc_narrowing::step(self.accept_single_rounding.as_deref());
+        let complex = self.complex().unwrap_or_default().step();
         let gate = self.grant().gate();
         format!(
-            "raise,{OWNERSHIP}{{{kernels}}},{EXECUTION_SHAPE}{shape},{search}{narrowing},{gate}"
+            "raise,{OWNERSHIP}{{{kernels}}},{complex}{EXECUTION_SHAPE}{shape},{search}{narrowing},{gate}"
         )
+    }
+
+    fn complex(&self) -> Option<ComplexArithmetic> {
+        self.complex.as_deref().and_then(ComplexArithmetic::named)
     }
 
     fn grant(&self) -> Grant {
@@ -157,6 +166,12 @@ impl Flags {
             "the pipeline does not allow the error that --max-ulp does\nhelp: it must end with `{}`",
             self.grant().gate()
         );
+        if let Some(complex) = self.complex() {
+            ensure!(
+                complex == ComplexArithmetic::of(&pipeline),
+                "the pipeline does not treat complex numbers as --complex does\nhelp: it must have `complex{{range={complex}}}` after `{OWNERSHIP}`"
+            );
+        }
         let waiver = self.accept_single_rounding.as_deref();
         ensure!(
             waiver.is_none() || waiver == weftc_narrowing::waiver(&pipeline),

@@ -34,7 +34,7 @@ void counts(_Atomic int *p) { ++*p; }
 void assembly(void) { __asm__ volatile(""); }
 
 // CHECK: local array whose size is not known at launch
-int variable(int *at) { int a[at[3]]; a[at[0]] = 1; a[at[1]] = 2; return a[at[2]]; }
+int variable(int *at) { at[at[4]] = 5; int a[at[3]]; a[at[0]] = 1; a[at[1]] = 2; return a[at[2]]; }
 
 // CHECK: uses the type `i128`
 unsigned long wide(unsigned long x) { return (unsigned __int128)x * x >> 64; }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use weftc_core::{Program, Result};
+use weftc_ownership::ComplexArithmetic;
 use weftc_passes::{Candidate, Context, Outcome};
 use weftc_search::{Budget, Evaluator, Progress, Ranking};
 use weftc_special_math::Grant;
@@ -51,7 +52,7 @@ fn rank(
     let grant = Grant::of(&target.pipeline);
     let evaluator = Evaluator::new(target.fabric.clone(), target.jobs).with_grant(grant);
     let evaluator = Arc::new(evaluator.with_progress(show));
-    context = context.with(grant);
+    context = context.with(grant).with(ComplexArithmetic::of(&target.pipeline));
     if let Some(shape) = target.shape {
         context = context.with(shape);
     }

@@ -6,7 +6,7 @@
 //! - It calls private copies of its helpers, which are always inlined. So what follows never
 //!   changes host code that shares a helper.
 //! - There, a math function is opaque and pure: it sets no `errno`, and is not folded or rewritten.
-//! - A few routines of the runtime have [bodies](routines) there.
+//! - A few routines of the runtime have [bodies](routines) there, and temporaries are on the stack.
 //! - Everywhere, `fmuladd` is opaque, for LLVM would fold it as fused.
 //!
 //! With no kernel named, any code may become one, and any may stay on the host. So math functions
@@ -36,7 +36,7 @@ pub(super) fn apply(module: &Outline, kernels: &[&str]) -> String {
     let helpers = helpers(module, kernels);
     let mut declarations = Map::default();
     let mut redirect = |body: &str| {
-        rename(body, b'@', |callee| match callee {
+        rename(&routines::with_local_temporaries(module, body), b'@', |callee| match callee {
             Reference { is_callee: false, .. } => None,
             Reference { name, .. } if helpers.contains(name) => Some(copy_name(name)),
             Reference { name, .. } => {

@@ -86,6 +86,7 @@ fn context(args: &Args, pipeline: &Pipeline) -> anyhow::Result<Context> {
     }
     Ok(Context::new()
         .with(fabric::load(&args.fabric)?)
+        .with(weftc_ownership::ComplexArithmetic::of(pipeline))
         .with(weftc_special_math::Grant::of(pipeline)))
 }
 

@@ -18,6 +18,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use weftc_core::{Loc, Name, Program, Severity, eval::Memory};
 use weftc_execution_shape::Shape;
+use weftc_ownership::ComplexArithmetic;
 use weftc_passes::Decision;
 use weftc_special_math::Accuracy;
 
@@ -81,7 +82,9 @@ impl Args {
 
         let caller = Caller::new(&self.caller, &self.inputs, &target, &mut job)?;
         let functions = caller.functions.clone();
-        let Job { source, kernels, mut seconds, .. } = job;
+        let Job { mut source, kernels, mut seconds, .. } = job;
+        let symbols = kernels.iter().map(|kernel| kernel.symbol);
+        ComplexArithmetic::of(&target.pipeline).apply_to_source(&mut source, symbols)?;
         let prepare = || Board::new(&self.rtl, &target);
         let mut board = (self.on == Level::Rtl)
             .then(|| timed(seconds.model.insert(0.0), prepare))

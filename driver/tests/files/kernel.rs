@@ -1,4 +1,4 @@
-//! Whole programs, which must behave on the Fabric exactly as clang's build of them does.
+//! Whole programs, which must behave on the Fabric exactly as their native builds do.
 
 use std::{
     env, fs,
@@ -38,7 +38,7 @@ enum Search {
     Random(u32),
 }
 
-pub(crate) fn compare_with_clang(test: &TestFile) -> Result<()> {
+pub(crate) fn compare_with_native(test: &TestFile) -> Result<()> {
     let always: Vec<_> = test.directives("FLAGS").map(|(_, flags)| flags).collect();
     let always = always.join(" ");
     compare_under(test, &always, 1)?;
@@ -98,7 +98,8 @@ fn compare_searched(test: &TestFile, unsearched: &[(Setup, u64)], chains: u32) -
 fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
     let is_in = |folder| test.path.parent().is_some_and(|parent| parent.ends_with(folder));
     // `small` has no special math.
-    if !(["core", "hazards", "half"].into_iter().any(is_in) || (is_in("math") && tools::is_full()))
+    let needs_default = ["math", "complex"].into_iter().any(is_in) && split.fabric == "default";
+    if !(["core", "hazards", "half"].into_iter().any(is_in) || (needs_default && tools::is_full()))
     {
         return Ok(());
     }
@@ -116,7 +117,7 @@ fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
         }
         bail!("it takes {exact} cycles, and no more with stalls")
     };
-    if !is_in("math") && fits(test, Setup { fabric: "small", ..split })? {
+    if !needs_default && fits(test, Setup { fabric: "small", ..split })? {
         exact_then_stalled(Setup { fabric: "small", ..split }, is_in("hazards"))?;
     }
     if tools::is_full() {
@@ -138,14 +139,16 @@ impl Setup<'_> {
     fn target_flags(&self) -> Vec<String> {
         let shape = self.oracle.shape;
         let own = || self.flags.split_whitespace();
-        let max_ulp = own().skip_while(|&word| word != "--max-ulp").nth(1);
+        let value_of = |flag| own().skip_while(|&word| word != flag).nth(1);
+        let complex = value_of("--complex").unwrap_or("precise");
+        let max_ulp = value_of("--max-ulp");
         let grant = max_ulp.map(|ulps| format!("{{max-ulp={ulps}}}")).unwrap_or_default();
         let (flag, value) = match self.search {
             Search::Budget(budget) => ("--search", budget.to_owned()),
             Search::Random(seed) => (
                 "-p",
                 format!(
-                    "raise,ownership{{kernel=kernel}},execution-shape{{shape={shape}}},\
+                    "raise,ownership{{kernel=kernel}},complex{{range={complex}}},execution-shape{{shape={shape}}},\
                      random-chain{{seed={seed}}},narrowing,special-math{grant}"
                 ),
             ),
@@ -197,11 +200,22 @@ fn cycles(stats: &Value) -> u64 {
 
 fn native(test: &TestFile, oracle: &Oracle) -> Result<Output> {
     let is_cpp = test.path.extension().is_some_and(|extension| extension == "cpp");
+    // Fortran has no multiply-add whose shape is open, so it is split under both.
+    let (name, oracle) = match test.is_fortran() {
+        true => ("flang-22", &SPLIT),
+        false => (if is_cpp { "clang++-22" } else { "clang-22" }, oracle),
+    };
     let binary = test.scratch.path().join(oracle.shape);
-    let mut clang = tools::command(tools::find(if is_cpp { "clang++-22" } else { "clang-22" })?);
-    clang.args(["-O1", "-w"]).args(oracle.flags).arg(&test.path).args(["-lm", "-o"]).arg(&binary);
+    let mut compiler = tools::command(tools::find(name)?);
+    compiler
+        .args(["-O1", "-w"])
+        .args(oracle.flags)
+        .arg(&test.path)
+        .args(["-lm", "-o"])
+        .arg(&binary);
     if !binary.exists() {
-        tools::succeed(&mut clang).context("clang refuses it")?;
+        tools::succeed(compiler.current_dir(&test.scratch))
+            .with_context(|| format!("{name} refuses it"))?;
     }
     let output = tools::output(tools::command(binary).current_dir(&test.scratch))?;
     ensure!(!output.stdout.is_empty(), "it prints nothing, so there is nothing to compare");
@@ -216,5 +230,5 @@ fn same_text(actual: &[u8], expected: &[u8]) -> Result<()> {
     let index = expected[..common].iter().filter(|&&byte| byte == b'\n').count();
     let line =
         |text| String::from_utf8_lossy(text).lines().nth(index).unwrap_or_default().to_owned();
-    bail!("line {} differs\n  weftc: {}\n  clang: {}", index + 1, line(actual), line(expected))
+    bail!("line {} differs\n  weftc: {}\n  native: {}", index + 1, line(actual), line(expected))
 }

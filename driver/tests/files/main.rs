@@ -20,7 +20,7 @@ mod harness {
     use super::file;
 
     datatest_stable::harness! {
-        { test = file, root = "../testdata", pattern = r"^(?!(.*/)?Inputs/).*\.(mlir|ll|c|cpp|f90|test)$" },
+        { test = file, root = "../testdata", pattern = r"^(?!(.*/)?Inputs/).*\.(mlir|ll|c|cpp|f90|f|test)$" },
     }
 
     pub(super) fn run() -> std::process::ExitCode {
@@ -43,11 +43,14 @@ fn check(path: &Path) -> Result<()> {
     test.directives("REQUIRES")
         .flat_map(|(_, list)| list.split(','))
         .try_for_each(|tool| tools::find(tool.trim()).map(drop))?;
-    if path.extension().is_some_and(|extension| extension == "c" || extension == "cpp") {
+    if test.is_fortran() {
+        tools::find("flang")?;
+    }
+    if test.is_fortran() || path.extension().is_some_and(|it| it == "c" || it == "cpp") {
         tools::find("clang")?;
     }
     if path.starts_with("../testdata/kernels") {
-        kernel::compare_with_clang(&test)?;
+        kernel::compare_with_native(&test)?;
     } else {
         ensure!(test.directives("RUN").next().is_some(), "it has no RUN line");
     }
@@ -65,6 +68,10 @@ impl TestFile {
     fn read(path: &Path) -> Result<Self> {
         let text = String::from_utf8_lossy(&std::fs::read(path)?).into_owned();
         Ok(Self { path: path.canonicalize()?, text, scratch: tempfile::tempdir()? })
+    }
+
+    fn is_fortran(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "f90" || extension == "f")
     }
 
     /// The line number and text of each comment of the form `// KEY: text`.

@@ -84,9 +84,18 @@ fn type_chain(ir: &Ir, op: Op) -> Vec<Attr> {
     };
     let own = op.attr(ir, "tbaa").and_then(only).and_then(|tag| tag.get("access_type"));
     let chain: Vec<_> = std::iter::successors(own, parent).collect();
-    // flang's trees tell the arguments of one call apart, which says nothing once it is inlined.
     let root = chain.last().and_then(|root| root.get("id")?.as_str());
-    if root.is_some_and(|id| C_ROOTS.contains(&id)) { chain } else { Vec::new() }
+    let holds = |id: &str| C_ROOTS.contains(&id) || is_own_fortran_root(ir, op, id);
+    if root.is_some_and(holds) { chain } else { Vec::new() }
+}
+
+/// flang's trees tell the arguments of one call apart, which says nothing once it is inlined.
+fn is_own_fortran_root(ir: &Ir, op: Op, id: &str) -> bool {
+    let symbol = op.callable(ir).and_then(|function| function.symbol_name(ir));
+    id.strip_prefix("Flang function root ").zip(symbol).is_some_and(|(owner, symbol)| {
+        let external = owner.strip_prefix("_QP");
+        owner == &*symbol || (external.is_some() && external == symbol.strip_suffix('_'))
+    })
 }
 
 /// Whether two types have one root, and neither stands above the other.
@@ -179,6 +188,13 @@ fn sources(ir: &Ir, value: Value) -> Option<Vec<Value>> {
         Definition::Result(op, _) if passes_pointer(ir, op) => {
             let is_pointer = |operand: &Value| operand.ty(ir).int_width().is_none();
             Some(op.operands(ir).into_iter().filter(is_pointer).collect())
+        }
+        // The address of a memref, as a pointer.
+        Definition::Result(op, _) if op.is::<llvm::IntToPtr>(ir) => {
+            let cast = op.operand(ir, 0).defined_by::<arith::IndexCastUI>(ir)?;
+            let address =
+                cast.operand(ir, 0).defined_by::<memref::ExtractAlignedPointerAsIndex>(ir)?;
+            Some(vec![address.operand(ir, 0)])
         }
         Definition::Result(op, index) if op.is::<scf::For>(ir) => carried(op, index),
         Definition::Result(op, index) if op.is::<scf::While>(ir) => {

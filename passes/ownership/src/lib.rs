@@ -2,20 +2,21 @@
 //!
 //! This file takes the kernels that the user names, and [`discover`] finds them if there are none.
 //! [`scope`] wraps any run of ops, and [`prepare`] rewrites what is inside until the lowering
-//! accepts it, or says why it cannot.
+//! accepts it, or says why it cannot. What it leaves of complex arithmetic is for [`complex`].
 
+mod complex;
 mod discover;
 mod lookup;
 mod prepare;
 mod scope;
 
+pub use complex::ComplexArithmetic;
 pub use discover::{Discovered, Instrumented, Profile, Settled};
-pub use prepare::{is_library_sincos, library_op};
+pub use prepare::{intrinsic_op, is_library_sincos, library_op};
 
 use std::fmt;
 
 use weftc_core::{Name, Op, Program, Result, Traits};
-use weftc_llvm::DataLayout;
 use weftc_passes::{Candidate, Choice, Context, Generator, Item, Offspring, OptionDef, StepDef};
 use weftc_structured::SpatialRegion;
 
@@ -60,7 +61,7 @@ impl Generator for Ownership {
         if self.kernels.is_empty() {
             return discover::generate(parent, context, out);
         }
-        let mut candidate = parent.clone();
+        let (mut candidate, complex) = (parent.clone(), ComplexArithmetic::in_context(context));
         for &kernel in &self.kernels {
             let may_be_it = |item: &Item| {
                 item.def().has(Traits::CALLABLE)
@@ -75,7 +76,8 @@ impl Generator for Ownership {
             if function.descendants(ir).iter().any(|op| op.is::<SpatialRegion>(ir)) {
                 continue;
             }
-            let edit = || own_function(&mut draft.program, function, kernel).map(|()| draft);
+            let edit =
+                || own_function(&mut draft.program, function, kernel, complex).map(|()| draft);
             match out.derive(&candidate, WholeFunction(kernel), edit)? {
                 Some(child) => candidate = child,
                 None => return Ok(()),
@@ -88,16 +90,20 @@ impl Generator for Ownership {
 
 /// Leaves `function` with its allocas, the addresses of globals, one Spatial region and its return.
 /// After an error the program is half rewritten, and must be thrown away.
-pub fn own_function(program: &mut Program, function: Op, name: Name) -> Result<()> {
-    let layout = DataLayout::of(program)?;
-    let symbols = program.symbols();
+fn own_function(
+    program: &mut Program,
+    function: Op,
+    name: Name,
+    complex: ComplexArithmetic,
+) -> Result<()> {
+    let around = prepare::Surroundings::of(program, complex)?;
     let ir = &mut program.ir;
-    let body = prepare::structured_body(ir, &layout, function)?;
+    let body = prepare::structured_body(ir, &around.layout, function)?;
     let mut ops = body.op_list(ir);
     let end = ops.pop().expect("a function's block has a terminator");
     let region = scope::enclose(ir, &ops, end, name);
     region.set_loc(ir, function.loc(ir));
-    prepare::prepare(ir, &prepare::Surroundings { layout, symbols }, region)?;
+    prepare::prepare(ir, &around, region)?;
     scope::isolate(ir, region);
     Ok(())
 }

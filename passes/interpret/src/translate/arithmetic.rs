@@ -7,7 +7,7 @@ use weftc_core::{
     eval::{Computation, Scalar, Signature},
 };
 use weftc_math::Fma;
-use weftc_ownership::library_op;
+use weftc_ownership::{intrinsic_op, library_op};
 
 use super::Translator;
 use crate::{
@@ -22,6 +22,10 @@ impl Translator<'_, '_> {
         const OVERFLOW: Reg = 2;
         let (operator, is_signed, second) = match op.def(self.ir).name {
             "llvm.intr.fmuladd" => return self.multiply_add(op).map(Some),
+            "llvm.call_intrinsic" => {
+                let Some(def) = intrinsic_op(self.ir, op) else { return Ok(None) };
+                return self.compute_as(def, op, &op.operands(self.ir));
+            }
             "llvm.select" | "arith.select" => {
                 let (condition, yes, no) =
                     (self.scalar_operand(op, 0)?, self.operand(op, 1)?, self.operand(op, 2)?);
@@ -76,7 +80,18 @@ impl Translator<'_, '_> {
         let [result] = op.results(ir)[..] else { return Ok(None) };
         let types: Vec<_> = operands.iter().map(|operand| operand.ty(ir)).collect();
         let Some(def) = library_op(&name, &types, result.ty(ir)) else { return Ok(None) };
-        let (operand, result) = (self.scalars(types[0])?[0], self.scalars(result.ty(ir))?[0]);
+        self.compute_as(def, op, operands)
+    }
+
+    /// The result of a call that means what the op `def` does.
+    fn compute_as(
+        &mut self,
+        def: &'static OpDef,
+        call: Op,
+        operands: &[Value],
+    ) -> Result<Option<Vec<Reg>>> {
+        let (from, to) = (operands[0].ty(self.ir), call.result(self.ir, 0).ty(self.ir));
+        let (operand, result) = (self.scalars(from)?[0], self.scalars(to)?[0]);
         let computation = Computation::new(def, Signature { operand, result, mode: 0 });
         let operands = self.flattened(operands)?;
         Ok(computation.map(|computation| vec![self.compute(computation, &operands)]))

@@ -14,7 +14,7 @@ use super::{
     outline::outline,
     survey::{Kind, Scope, Survey, any_call},
 };
-use crate::{lookup, own_function, prepare};
+use crate::{ComplexArithmetic, lookup, own_function, prepare};
 
 /// The decision to make one scope a kernel.
 #[derive(Clone)]
@@ -31,6 +31,7 @@ pub(super) struct Offload {
     constants: Vec<(usize, Attr)>,
     /// The program that it was found in.
     found_in: Candidate,
+    complex: ComplexArithmetic,
 }
 
 impl fmt::Display for Offload {
@@ -103,7 +104,17 @@ impl Offload {
                 }
             };
             let (kernel, found_in) = (fresh(&mut names, name), found_in.clone());
-            Self { kind, function, number, kernel, symbol, loc, constants, found_in }
+            Self {
+                kind,
+                function,
+                number,
+                kernel,
+                symbol,
+                loc,
+                constants,
+                found_in,
+                complex: survey.around.complex,
+            }
         };
         survey.scopes.iter().map(&mut offload).collect()
     }
@@ -134,7 +145,7 @@ impl Offload {
         out.derive(&parent, self.clone(), || {
             let mut draft = thaw(&parent);
             let function = self.set_apart(&mut draft.program)?;
-            own_function(&mut draft.program, function, self.kernel).map(|()| draft)
+            own_function(&mut draft.program, function, self.kernel, self.complex).map(|()| draft)
         })
     }
 

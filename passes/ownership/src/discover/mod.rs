@@ -24,12 +24,14 @@ use model::Model;
 use obstacle::Obstacle;
 use survey::{ScopeId, Survey};
 
+use crate::ComplexArithmetic;
+
 /// In a `Context`, a lineage whose kernels are taken again, as when Fabrics are compared.
 pub struct Settled(pub Vec<Decision>);
 
 /// Emits one candidate with all chosen kernels, which is the parent if nothing pays.
 pub(crate) fn generate(parent: &Candidate, context: &Context, out: &mut Offspring) -> Result<()> {
-    let survey = Survey::of(parent.thaw())?;
+    let survey = Survey::of(parent.thaw(), ComplexArithmetic::in_context(context))?;
     let offloads = Offload::of_all(&survey, parent);
     let chosen = match out.replayed().or(context.get::<Settled>().map(|settled| &settled.0[..])) {
         Some(recorded) => {
@@ -96,7 +98,8 @@ fn try_on(
     let shape = context.get::<Shape>().copied().unwrap_or(Shape::Split);
     let grant = context.get::<Grant>().copied().unwrap_or_default();
     let gate = grant.gate();
-    let rest = Pipeline::parse(&format!("execution-shape{{shape={shape}}},{gate}"))?;
+    let complex = ComplexArithmetic::in_context(context).step();
+    let rest = Pipeline::parse(&format!("{complex}execution-shape{{shape={shape}}},{gate}"))?;
     let mut alone = child.edit(|item| item.symbol_name() == Some(offload.symbol)).program;
     grant.fusion.apply(&mut alone, fabric);
     let mut outcome = rest.run(alone, context)?;

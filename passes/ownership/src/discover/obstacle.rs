@@ -63,8 +63,12 @@ fn cause(survey: &Survey, watched: Watched, op: Op) -> Option<String> {
     if watched.environment && !op.is::<llvm::Store>(ir) && prepare::takes_floats(ir, op) {
         return Some("computes with floats, and the program uses `<fenv.h>`".into());
     }
+    let is_complex = prepare::complex::needs_range(ir, around, op);
     match call {
-        Some(call) if prepare::is_modelled(ir, around, op) => {
+        _ if is_complex && around.complex.keeps_calls() => {
+            prepare::cause_of_refusal(ir, around, op)
+        }
+        Some(call) if is_complex || prepare::is_modelled(ir, around, op) => {
             let name = source_name(&call.callee?);
             watched.errno.then(|| format!("calls `{name}`, and the program reads `errno`"))
         }
@@ -103,6 +107,7 @@ fn is_plain(ty: Type) -> bool {
         (Some(fields), ..) => fields.fields().all(is_plain),
         (_, Some(array), _) => is_plain(array.element),
         (.., TypeKind::Vector { .. }) => llvm::fixed_vector(ty).is_some_and(|it| is_plain(it.1)),
+        (.., &TypeKind::Complex(part)) => is_plain(part),
         _ => ty.scalar().is_some(),
     }
 }

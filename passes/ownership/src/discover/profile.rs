@@ -29,7 +29,7 @@ impl Instrumented {
 
     /// `program` must be the one that Ownership will be given.
     pub fn new(program: Program) -> Result<Self> {
-        let survey = Survey::of(program)?;
+        let survey = Survey::of(program, Default::default())?;
         let cycles = model::host_cycles(&survey);
         let Survey { mut program, blocks, .. } = survey;
         let (end, word) = (Position::End(program.body()), Type::int(32));

@@ -1,12 +1,15 @@
 //! The scopes of a whole program: its functions, loops and selections, and how they run each other.
 
 use weftc_core::{Attr, Block, Ir, Map, Name, Op, Program, Result, Set, Traits, Walk};
-use weftc_llvm::{self as llvm, DataLayout};
+use weftc_llvm as llvm;
 use weftc_raise::emit::is_control;
 use weftc_structured::{SpatialRegion, scf};
 
 use super::islands;
-use crate::prepare::{Call, Surroundings};
+use crate::{
+    ComplexArithmetic,
+    prepare::{Call, Surroundings},
+};
 
 /// An index into [`Survey::scopes`].
 pub(super) type ScopeId = usize;
@@ -78,8 +81,8 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(mut program: Program) -> Result<Self> {
-        let around = Surroundings { layout: DataLayout::of(&program)?, symbols: program.symbols() };
+    pub(super) fn of(mut program: Program, complex: ComplexArithmetic) -> Result<Self> {
+        let around = Surroundings::of(&program, complex)?;
         let ir = &mut program.ir;
         let mut functions = around.symbols.clone();
         functions.retain(|_, op| {

@@ -1,6 +1,7 @@
-//! Splits structs, arrays and fixed vectors into their scalars, the leaves.
+//! Splits structs, arrays, complex numbers and fixed vectors into their scalars, the leaves.
 
 use weftc_arith::{self as arith};
+use weftc_complex::{self as complex, part_type};
 use weftc_core::{
     Attr, Block, Builder, Definition, Diagnostic, Ir, Map, NewOp, Op, OpView, Position, Result,
     Traits, Type, Value,
@@ -50,7 +51,8 @@ fn members(ty: Type) -> Option<Vec<Type>> {
         return Some(structure.fields().collect());
     }
     let array = ArrayType::of(ty).map(|array| (array.length, array.element));
-    let (length, element) = array.or_else(|| llvm::fixed_vector(ty))?;
+    let (length, element) =
+        array.or_else(|| llvm::fixed_vector(ty)).or_else(|| Some((2, part_type(ty)?)))?;
     Some(vec![element; length.min(MAX_LEAVES as u64 + 1) as usize])
 }
 
@@ -96,6 +98,9 @@ fn access(b: &mut Builder, operands: &[Value], index: usize, result: Type) -> Va
 
 fn disassemble(b: &mut Builder, value: Value) -> Vec<Value> {
     let Some(members) = members(value.ty(b.ir)) else { return vec![value] };
+    if let Some(part) = part_type(value.ty(b.ir)) {
+        return vec![b.cast::<complex::Re>(value, part), b.cast::<complex::Im>(value, part)];
+    }
     let leaves = members.into_iter().enumerate().flat_map(|(index, ty)| {
         let member = access(b, &[value], index, ty);
         disassemble(b, member)
@@ -105,6 +110,9 @@ fn disassemble(b: &mut Builder, value: Value) -> Vec<Value> {
 
 fn assemble(b: &mut Builder, ty: Type, leaves: &mut dyn Iterator<Item = Value>) -> Value {
     let Some(members) = members(ty) else { return leaves.next().expect("each part has a leaf") };
+    if part_type(ty).is_some() {
+        return b.value(complex::Create::build().operands(leaves.take(2)).result(ty));
+    }
     let empty = b.value(llvm::Poison::build().result(ty));
     members.into_iter().enumerate().fold(empty, |whole, (index, member)| {
         let member = assemble(b, member, leaves);
@@ -213,6 +221,9 @@ impl Splitter<'_> {
         let types: Vec<Type> =
             self.parts_or_self(result.ty(b.ir)).iter().map(|part| part.ty).collect();
         Some(match def.name {
+            "complex.create" => operands.concat(),
+            "complex.re" => vec![operands[0][0]],
+            "complex.im" => vec![operands[0][1]],
             "llvm.extractvalue" => {
                 operands[0][self.first_leaf(b.ir, op)?..][..types.len()].to_vec()
             }

@@ -79,6 +79,22 @@ pub(super) fn model_call(ir: &mut Ir, around: &Surroundings, op: Op) {
             b.insert(llvm::Store::build().operands([value, address]));
         }
         op.erase(ir);
+    } else if let Some(def) = intrinsic_op(ir, op) {
+        let new = NewOp::new(def).operands(op.operands(ir)).result(op.result(ir, 0).ty(ir));
+        let value = Builder::before(ir, op).value(new);
+        op.replace_with(ir, &[value]);
+    }
+}
+
+/// The op with the meaning of a call to a saturating conversion, as Fortran's `int` is.
+pub fn intrinsic_op(ir: &Ir, op: Op) -> Option<&'static OpDef> {
+    let name = op.cast::<llvm::CallIntrinsic>(ir)?.attr(ir, "intrin")?.as_str()?;
+    let (&[from], &[to]) = (&op.operands(ir)[..], &op.results(ir)[..]) else { return None };
+    from.ty(ir).float_kind().zip(to.ty(ir).int_width())?;
+    match name.split_once(".sat")?.0 {
+        "llvm.fptosi" => Some(arith::FPToSI::DEF),
+        "llvm.fptoui" => Some(arith::FPToUI::DEF),
+        _ => None,
     }
 }
 
@@ -134,7 +150,7 @@ fn modelled(ir: &Ir, around: &Surroundings, op: Op) -> Option<NewOp> {
     Some(new)
 }
 
-fn is_nobuiltin(ir: &Ir, around: &Surroundings, op: Op) -> bool {
+pub(super) fn is_nobuiltin(ir: &Ir, around: &Surroundings, op: Op) -> bool {
     let Some(call) = op.cast::<llvm::Call>(ir) else { return false };
     let callee =
         call.callee_name(ir).and_then(|name| around.symbols.get(&name)?.cast::<llvm::Func>(ir));

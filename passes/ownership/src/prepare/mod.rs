@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod blocks;
+pub(crate) mod complex;
 mod inline;
 mod lanes;
 mod library;
@@ -12,18 +13,27 @@ mod wide;
 
 pub(crate) use inline::{Call, takes_floats};
 pub(crate) use library::is_modelled;
-pub use library::{is_library_sincos, library_op};
+pub use library::{intrinsic_op, is_library_sincos, library_op};
 pub(crate) use refuse::{cause_of_refusal, place};
 
-use weftc_core::{Block, Ir, Map, Name, Op, Result};
+use weftc_core::{Block, Ir, Map, Name, Op, Program, Result};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_raise::emit::{Emit, body};
 use weftc_structured::SpatialRegion;
+
+use crate::ComplexArithmetic;
 
 /// What a scope needs of the program around it.
 pub(crate) struct Surroundings {
     pub(crate) layout: DataLayout,
     pub(crate) symbols: Map<Name, Op>,
+    pub(crate) complex: ComplexArithmetic,
+}
+
+impl Surroundings {
+    pub(crate) fn of(program: &Program, complex: ComplexArithmetic) -> Result<Self> {
+        Ok(Self { layout: DataLayout::of(program)?, symbols: program.symbols(), complex })
+    }
 }
 
 /// Prepares a region that may still use values from outside. It puts what the host must provide,
@@ -31,6 +41,7 @@ pub(crate) struct Surroundings {
 pub(crate) fn prepare(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
     inline::inline_calls(ir, around, region)?;
     merge::fold_and_merge(ir, region.body_block(ir));
+    storage::hoist_scoped(ir, region);
     for op in region.descendants(ir) {
         drop_hint(ir, op);
     }
@@ -40,6 +51,16 @@ pub(crate) fn prepare(ir: &mut Ir, around: &Surroundings, region: SpatialRegion)
     for op in region.descendants(ir) {
         blocks::expand(ir, op);
     }
+    if complex::has_buffers(ir, region) {
+        storage::hoist(ir, region);
+        complex::split_accesses(ir, region);
+    }
+    complex::expand(ir, around, *region, None)?;
+    finish(ir, around, region)
+}
+
+/// The last steps of [`prepare`], which an expansion of complex arithmetic calls for again.
+pub(crate) fn finish(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
     aggregates::scalarize(ir, &around.layout, region)?;
     merge::fold_and_merge(ir, region.body_block(ir));
     weftc_raise::refine(ir, &around.layout, *region);

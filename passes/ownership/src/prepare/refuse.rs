@@ -1,12 +1,13 @@
 //! Says what in a prepared region cannot be lowered, and what to try.
 
+use weftc_complex_lowering::part_of;
 use weftc_core::{Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
 use weftc_llvm as llvm;
 use weftc_raise::emit::is_control;
 use weftc_structured::{SpatialRegion, memref};
 
 use super::{
-    Surroundings,
+    Surroundings, complex,
     inline::{Call, fits},
     library,
 };
@@ -24,7 +25,12 @@ struct Refusal {
 pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
     let name = region.name(ir).as_str().unwrap_or_default();
     let mut seen = Set::default();
-    let mut refusals = (region.descendants(ir).into_iter())
+    let mut ops = region.descendants(ir);
+    // Pairs are put together and taken apart for calls and complex ops, which speak for them.
+    if ops.iter().any(|&op| Call::of(ir, op).is_some() || complex::needs_range(ir, around, op)) {
+        ops.retain(|&op| !is_about_pairs(ir, op) || complex::needs_range(ir, around, op));
+    }
+    let mut refusals = (ops.into_iter())
         .filter_map(|op| Some((place(ir, op), refusal(ir, around, op)?)))
         .filter(|(_, refusal)| seen.insert(refusal.cause.clone()))
         .take(MAX_CAUSES);
@@ -33,6 +39,11 @@ pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Re
     Err(refusals.fold(error.with_help(help), |error, (loc, refusal)| {
         error.with_note(loc, format!("it also {}", refusal.cause))
     }))
+}
+
+fn is_about_pairs(ir: &Ir, op: Op) -> bool {
+    let mut values = op.operands(ir).into_iter().chain(op.results(ir));
+    op.def(ir).effect == Effect::Pure && values.any(|value| part_of(value.ty(ir)).is_some())
 }
 
 /// The line of an op, or else of the nearest op around it that has one.
@@ -48,6 +59,17 @@ pub(crate) fn cause_of_refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option
 fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
     let refuse = |cause: &str, help| Some(Refusal { cause: cause.into(), help });
     let def = op.def(ir);
+    if complex::needs_range(ir, around, op) {
+        let cause = match Call::of(ir, op).and_then(|call| call.callee) {
+            Some(routine) => format!("calls `{routine}`, which `--complex precise` keeps"),
+            None => {
+                format!("has `{}`, which is a library call under `--complex precise`", def.name)
+            }
+        };
+        let help = "`--complex improved` expands it; so does `--complex basic`, \
+                    with fewer units and for moderate operands only";
+        return refuse(&cause, help).filter(|_| around.complex.keeps_calls());
+    }
     if let Some(call) = Call::of(ir, op) {
         return Some(refuse_call(ir, around, op, &call));
     }
@@ -108,11 +130,19 @@ fn refuse_call(ir: &Ir, around: &Surroundings, op: Op, call: &Call) -> Refusal {
         Some(_) => {
             (" with variable or mismatched arguments", "give the callee a fixed list of parameters")
         }
-        None if library::is_modelled(ir, around, op) => (
-            ", which is marked `nobuiltin`",
-            "compile without `-fno-builtin` and `-fno-builtin-NAME`; or give Weft the C source, whose math it keeps LLVM from rewriting",
-        ),
+        None if library::is_modelled(ir, around, op)
+            || complex::routine_of(ir, around, op).is_some() =>
+        {
+            (
+                ", which is marked `nobuiltin`",
+                "compile without `-fno-builtin` and `-fno-builtin-NAME`; or give Weft the C source, whose math it keeps LLVM from rewriting",
+            )
+        }
         None if symbol.starts_with("__assert") => (", for an `assert`", "compile with `-DNDEBUG`"),
+        None if symbol.starts_with("_Fortran") => (
+            ", of Fortran's runtime",
+            "move this statement to the caller, or write it as a loop over scalars",
+        ),
         None => (
             ", which is external",
             "move the call to the caller, or define the function in this program",

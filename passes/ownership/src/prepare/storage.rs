@@ -1,14 +1,15 @@
 //! Moves local arrays and the addresses of globals out to the host, which passes them in.
 
+use weftc_arith as arith;
 use weftc_core::{Builder, Definition, Effect, Ir, Map, Op, Position, Value, ValueMap};
 use weftc_llvm as llvm;
-use weftc_raise::emit::terminator;
+use weftc_raise::emit::{Emit, terminator};
 use weftc_structured::{SpatialRegion, memref, scf};
 
 use crate::scope::is_inside;
 
 /// The longest chain of ops that the host runs to size an array.
-const MAX_SIZE_DEPTH: u32 = 8;
+const MAX_SIZE_DEPTH: u32 = 12;
 
 pub(super) fn hoist(ir: &mut Ir, region: SpatialRegion) {
     // One input for each global, or the alias analysis would see unrelated pointers.
@@ -47,10 +48,52 @@ fn is_known(ir: &Ir, value: Value, region: SpatialRegion, depth: u32) -> bool {
     let is_outside = |op| !is_inside(ir, op, region);
     let follows = |op: Op| {
         let is_pure = op.def(ir).effect == Effect::Pure || op.is::<memref::Dim>(ir);
-        is_pure && op.operands(ir).iter().all(|&operand| is_known(ir, operand, region, depth - 1))
+        (is_pure || reads_at_launch(ir, op, region))
+            && op.operands(ir).iter().all(|&operand| is_known(ir, operand, region, depth - 1))
     };
     value.block(ir).and_then(|home| home.first_op(ir)).is_some_and(is_outside)
         || (depth > 0 && value.defining_op().is_some_and(follows))
+}
+
+/// Whether an op always loads what memory holds at the launch. So Fortran reads its arrays' extents.
+fn reads_at_launch(ir: &Ir, op: Op, region: SpatialRegion) -> bool {
+    let is_harmless = |op: Op| {
+        matches!(op.def(ir).effect, Effect::Pure | Effect::MayTrap) && op.def(ir).regions.is_empty()
+            || op.is::<llvm::Load>(ir)
+            || op.is::<llvm::StackSave>(ir)
+            || llvm::is_annotation(ir, op)
+            || is_alloca(ir, op)
+    };
+    let earlier = || region.body_block(ir).op_list(ir).into_iter().take_while(|&it| it != op);
+    op.is::<llvm::Load>(ir)
+        && !llvm::is_volatile_or_atomic(ir, op)
+        && op.parent_op(ir) == Some(*region)
+        && earlier().all(is_harmless)
+}
+
+/// Hoists each array of a size known at launch that ends with its block, so one copy serves all runs.
+pub(super) fn hoist_scoped(ir: &mut Ir, region: SpatialRegion) {
+    for op in region.descendants(ir) {
+        if op.is::<llvm::Alloca>(ir)
+            && op.parent_op(ir) != Some(*region)
+            && is_scoped(ir, op)
+            && is_known(ir, op.operand(ir, 0), region, MAX_SIZE_DEPTH)
+        {
+            move_out(ir, op, region);
+            // Where the block would not have run, the size may be negative.
+            let size = op.operand(ir, 0);
+            if size.constant(ir).is_none() {
+                let size = Builder::before(ir, op).with_constant::<arith::MaxSI>(size, 0);
+                op.set_operand(ir, 0, size);
+            }
+        }
+    }
+}
+
+/// Whether the life of an `alloca` ends in its own block.
+fn is_scoped(ir: &Ir, alloca: Op) -> bool {
+    let ends = |op: Op| op.is::<llvm::LifetimeEnd>(ir) && op.parent_op(ir) == alloca.parent_op(ir);
+    alloca.result(ir, 0).uses(ir).iter().any(|site| ends(site.op))
 }
 
 /// A buffer that the region would give back is one that the host already has.

@@ -38,6 +38,12 @@ impl Function {
         results.unwrap_or_default()
     }
 
+    /// The `T` of a parameter that was a `!fir.ref<T>`.
+    pub(crate) fn referenced_type(self, ir: &Ir, parameter: usize) -> Option<Type> {
+        let attrs = self.op.attr(ir, "arg_attrs")?.as_array()?.get(parameter)?;
+        attrs.get(weftc_complex_lowering::POINTEE)?.as_type()
+    }
+
     /// The type that is loaded and stored through a pointer parameter, if there is just one.
     pub(crate) fn accessed_type(self, ir: &Ir, parameter: usize) -> Option<Type> {
         let mut pointers = Set::<Value>::from_iter([self.entry.argument(ir, parameter)]);

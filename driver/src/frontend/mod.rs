@@ -49,7 +49,7 @@ const OPTIMIZE: &[&str] = &[
 
 #[derive(clap::Args)]
 pub(crate) struct Inputs {
-    /// The program: C (.c), C++ (.cpp .cc .cxx), Fortran (.f90 .f), LLVM IR (.ll .bc) or MLIR (.mlir)
+    /// The program: C (.c), C++ (.cpp .cc .cxx), Fortran (.f90 .f), LLVM IR (.ll .bc) or MLIR (.mlir .fir)
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Search this folder for headers and modules
@@ -87,11 +87,14 @@ pub(crate) struct Text {
 
 impl Text {
     pub(crate) fn read(&self) -> weftc_core::Result<Program> {
-        let program = match self.is_mlir {
+        let mut program = match self.is_mlir {
             true => weftc_core::parse(self.file, &self.bytes, &Default::default())?,
             false => weftc_ll::read(self.file, &self.bytes)?,
         };
         weftc_core::verify(&program.ir, *program.module)?;
+        if self.is_mlir {
+            weftc_complex_lowering::from_fir(&mut program)?;
+        }
         Ok(program)
     }
 }
@@ -169,7 +172,9 @@ impl Inputs {
             let mut path = input.path.clone();
             if input.language == Language::Mlir {
                 path = bitcode.with_extension("ll");
-                fs::write(&path, weftc_ll::write(&input.text()?.read()?)?)?;
+                let mut program = input.text()?.read()?;
+                weftc_to_llvm::lower(&mut program)?;
+                fs::write(&path, weftc_ll::write(&program)?)?;
             }
             let mut command = self.compile(input, &path, flags)?;
             let task = format!("compile `{}`", input.path.display());
@@ -215,10 +220,10 @@ impl Input {
             "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
             "f90" | "f95" | "f03" | "f08" | "f" | "for" => Language::Fortran,
             "ll" | "bc" => Language::Llvm,
-            "mlir" => Language::Mlir,
+            "mlir" | "fir" => Language::Mlir,
             _ => bail!(
                 "cannot tell the language of `{}`\n\
-                 help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc and .mlir files",
+                 help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc, .mlir and .fir files",
                 path.display()
             ),
         };

@@ -35,7 +35,7 @@ pub(crate) struct Flags {
     /// Call this function instead of `main`; it is the kernel unless --kernel names another
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
-    /// The entry's next argument: a number, or an array for a pointer or memref
+    /// The entry's next argument: a number such as 3 or 1.5+2j, or an array for a pointer or memref
     #[arg(
         long = "arg",
         value_name = "VALUE|FILE.npy",

@@ -2,15 +2,17 @@
 
 use std::{cell::RefCell, path::Path};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use weftc_core::{Name, Program, Type, TypeKind, eval::Scalar};
+use anyhow::{Context, Result, bail, ensure};
+use weftc_complex::complex_type;
+use weftc_core::{Name, Program, Type, TypeKind};
 use weftc_interpret::{Arena, Host};
 
 use super::{
     caller::Callee,
-    level::{Call, Returned},
-    npy::{self, Array, Element},
+    level::Call,
+    npy::{self, Array},
     scalar,
+    value::Value,
 };
 use crate::{function::Function, output::Files};
 
@@ -54,10 +56,38 @@ impl Entry {
         let mut entry = Self { result_types, memory, globals, arguments, arrays };
         for (position, (&ty, value)) in parameters.iter().zip(values).enumerate() {
             let accessed = function.accessed_type(&program.ir, position);
-            let passed = entry.pass(position, ty, accessed, value);
+            // Fortran passes even one number by reference.
+            let part = accessed.map(|ty| weftc_complex_lowering::part_of(ty).unwrap_or(ty));
+            let implied = part.filter(|ty| ty.float_kind().is_some() && scalar::is_complex(value));
+            let referenced = function.referenced_type(&program.ir, position);
+            let passed = match referenced.or(implied.map(complex_type)) {
+                Some(number) if value != "null" => entry.pass_reference(position, number, value),
+                _ => entry.pass(position, ty, accessed, value),
+            };
+            let ty = referenced.map_or(ty.to_string(), |number| format!("!fir.ref<{number}>"));
             passed.with_context(|| format!("argument {position} of `{name}` has type {ty}"))?;
         }
         Ok(entry)
+    }
+
+    /// Passes the address of a number, or of the first of an array.
+    fn pass_reference(&mut self, position: usize, ty: Type, value: &str) -> Result<()> {
+        let array = if is_file(value) {
+            let array = Array::read(value.as_ref())?;
+            ensure!(array.element.holds_type(ty), "`{value}` holds {}", array.element);
+            array
+        } else {
+            Value::parse(value, ty)?.to_array().context("NumPy has no such numbers")?
+        };
+        self.pass_array(position, array, value)
+    }
+
+    fn pass_array(&mut self, position: usize, array: Array, name: &str) -> Result<()> {
+        let address =
+            self.memory.add(&array.data).with_context(|| format!("`{name}` is too large"))?;
+        self.arguments.push(address);
+        self.arrays.push(PassedArray { position, address, array });
+        Ok(())
     }
 
     fn pass(
@@ -67,15 +97,13 @@ impl Entry {
         accessed: Option<Type>,
         value: &str,
     ) -> Result<()> {
-        let is_file = Path::new(value).extension().is_some_and(|it| it.eq_ignore_ascii_case("npy"));
         let (element, shape) = match ty.kind() {
             TypeKind::MemRef { shape, element, layout: None, .. } => (Some(*element), Some(shape)),
             _ if ty == weftc_llvm::ptr_type() => (accessed, None),
             _ => {
-                let scalar = ty.scalar().context("--arg can give only numbers and plain arrays")?;
-                let bits =
-                    if is_file { single(value, scalar) } else { scalar::parse(value, scalar) };
-                self.arguments.push(bits?);
+                let number =
+                    if is_file(value) { Value::read(value, ty) } else { Value::parse(value, ty) };
+                self.arguments.extend(number?.numbers.into_iter().map(|(_, bits)| bits));
                 return Ok(());
             }
         };
@@ -83,26 +111,24 @@ impl Entry {
             self.arguments.push(0);
             return Ok(());
         }
-        ensure!(is_file, "it needs a .npy file, not `{value}`");
+        ensure!(is_file(value), "it needs a .npy file, not `{value}`");
         let array = Array::read(value.as_ref())?;
         if let Some(element) = element {
             let fits = match element.scalar() {
-                Some(scalar) if shape.is_some() => array.element.holds(scalar),
+                _ if shape.is_some() => array.element.holds_type(element),
                 Some(scalar) => array.element.may_be_read_as(scalar),
-                None => shape.is_none(),
+                None => true,
             };
             ensure!(fits, "its elements are {element}, but `{value}` holds {}", array.element);
         }
-        let address =
-            self.memory.add(&array.data).with_context(|| format!("`{value}` is too large"))?;
-        self.arguments.push(address);
+        let sizes = shape.map(|_| array.shape.clone());
         if let Some(shape) = shape {
             let fits = |(size, own): (&Option<u64>, &u64)| size.is_none_or(|size| size == *own);
             let fits = shape.len() == array.shape.len() && shape.iter().zip(&array.shape).all(fits);
             ensure!(fits, "`{value}` has the shape {}", npy::tuple(&array.shape));
-            self.arguments.extend(&array.shape);
         }
-        self.arrays.push(PassedArray { position, address, array });
+        self.pass_array(position, array, value)?;
+        self.arguments.extend(sizes.into_iter().flatten());
         Ok(())
     }
 
@@ -132,67 +158,6 @@ impl Entry {
     }
 }
 
-/// The one number in a `.npy` file.
-fn single(path: &str, scalar: Scalar) -> Result<u64> {
-    let Array { element, data, .. } = Array::read(path.as_ref())?;
-    ensure!(element.holds(scalar), "`{path}` holds {element}");
-    ensure!(data.len() == element.bytes, "it needs one number, and `{path}` holds an array");
-    let mut word = [0; 8];
-    word[..data.len()].copy_from_slice(&data);
-    Ok(scalar.truncate(u64::from_le_bytes(word)))
-}
-
-/// One result. A number has an empty shape, and a struct or vector lists its numbers in order.
-struct Value {
-    shape: Vec<u64>,
-    numbers: Vec<(Scalar, u64)>,
-}
-
-impl Value {
-    fn take(
-        ty: Type,
-        words: &mut impl Iterator<Item = u64>,
-        returned: &mut Returned,
-        memory: &mut Arena,
-    ) -> Result<Self> {
-        let unprintable = || anyhow!("cannot print a result of type {ty}");
-        let TypeKind::MemRef { shape, element, .. } = ty.kind() else {
-            let scalars = weftc_interpret::scalars_of(ty).ok_or_else(unprintable)?;
-            let numbers: Vec<_> = scalars.into_iter().zip(words).collect();
-            let shape = Vec::from_iter(ty.scalar().is_none().then_some(numbers.len() as u64));
-            return Ok(Self { shape, numbers });
-        };
-        let scalar = element.scalar().ok_or_else(unprintable)?;
-        let base = words.next().ok_or_else(unprintable)?;
-        let shape: Vec<_> = words.take(shape.len()).collect();
-        let stride = u64::from(scalar.bytes().next_power_of_two());
-        let load =
-            |index| Ok((scalar, returned.load(memory, base + index * stride, scalar.bytes())?));
-        let numbers = (0..shape.iter().product()).map(load).collect::<Result<_>>();
-        Ok(Self { shape, numbers: numbers.context("cannot read the returned memref")? })
-    }
-
-    fn to_array(&self) -> Option<Array> {
-        let &(scalar, _) = self.numbers.first()?;
-        let element =
-            Element::of(scalar).filter(|_| self.numbers.iter().all(|it| it.0 == scalar))?;
-        let bytes = |&(_, bits): &(Scalar, u64)| bits.to_le_bytes().into_iter().take(element.bytes);
-        let data = self.numbers.iter().flat_map(bytes).collect();
-        Some(Array { element, shape: self.shape.clone(), data })
-    }
-}
-
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut items: Vec<_> =
-            self.numbers.iter().map(|&(ty, bits)| scalar::print(bits, ty)).collect();
-        if items.is_empty() {
-            return f.write_str("[]");
-        }
-        for &size in self.shape.iter().rev() {
-            items =
-                items.chunks(size as usize).map(|row| format!("[{}]", row.join(", "))).collect();
-        }
-        f.write_str(&items[0])
-    }
+fn is_file(value: &str) -> bool {
+    Path::new(value).extension().is_some_and(|it| it.eq_ignore_ascii_case("npy"))
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::AddAssign};
 
+use weftc_complex_lowering::Routine;
 use weftc_core::{
     Diagnostic, Loc, Name, Program, Result,
     eval::{Memory, Trap},
@@ -116,6 +117,8 @@ impl<'a> Executor<'a> {
         shape: Shape,
         max_cycles: u64,
     ) -> Result<Self> {
+        let lowered = weftc_complex_lowering::with_library_calls(program)?;
+        let program = lowered.as_ref().unwrap_or(program);
         let fuel = max_cycles.saturating_mul(BRANCHES_PER_CYCLE);
         let translate = |&name| Ok(Interpreter::new(program, name, Some(shape))?.with_fuel(fuel));
         let functions = functions.iter().map(translate).collect::<Result<_>>()?;
@@ -246,6 +249,10 @@ impl Host for World<'_, '_> {
 
     fn address_of(&mut self, symbol: Name) -> Result<u64> {
         (self.globals)(symbol)
+    }
+
+    fn complex_function(&mut self, routine: Routine, arguments: &[u64]) -> Result<Vec<u64>> {
+        super::libm::call(routine, arguments)
     }
 
     fn special(&mut self, evaluation: &Evaluation) -> Result<u64> {

@@ -5,8 +5,10 @@ pub(crate) mod caller;
 mod check;
 mod entry;
 mod level;
+mod libm;
 mod npy;
 mod scalar;
+mod value;
 
 use std::{
     os::unix::process::ExitStatusExt,

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
-use weftc_core::eval::Scalar;
+use weftc_core::{Type, eval::Scalar};
 
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit. The header's parser recurses.
@@ -25,7 +25,7 @@ pub(super) struct Element {
 
 impl Element {
     /// Whether these are values of `scalar`. An integer in IR has no sign of its own.
-    pub(super) fn holds(self, scalar: Scalar) -> bool {
+    fn holds(self, scalar: Scalar) -> bool {
         self.bytes == usize::from(scalar.bytes())
             && match self.kind {
                 TypeChar::Bool => !scalar.is_float(),
@@ -33,6 +33,16 @@ impl Element {
                 TypeChar::Float => scalar.is_float(),
                 _ => false,
             }
+    }
+
+    /// Whether these are values of a scalar or complex type.
+    pub(super) fn holds_type(self, ty: Type) -> bool {
+        match weftc_complex::part_type(ty).and_then(Type::scalar) {
+            Some(part) => {
+                self.kind == TypeChar::Complex && self.bytes == 2 * usize::from(part.bytes())
+            }
+            None => ty.scalar().is_some_and(|scalar| self.holds(scalar)),
+        }
     }
 
     /// Whether C code that accesses these as `scalar` is plausible. It may treat anything as bytes,
@@ -57,6 +67,12 @@ impl Element {
         };
         let bytes = usize::from(scalar.bytes());
         bytes.is_power_of_two().then_some(Self { kind, bytes })
+    }
+
+    /// The element for complex numbers whose parts are these, if NumPy has one.
+    pub(super) fn paired(self) -> Option<Self> {
+        let is_wide_float = self.kind == TypeChar::Float && self.bytes >= 4;
+        is_wide_float.then_some(Self { kind: TypeChar::Complex, bytes: 2 * self.bytes })
     }
 }
 

@@ -23,6 +23,29 @@ pub(super) fn parse(text: &str, scalar: Scalar) -> Result<u64> {
     bits.with_context(|| format!("`{text}` is not a number"))
 }
 
+/// Whether `text` is spelled as a complex number, well or badly.
+pub(super) fn is_complex(text: &str) -> bool {
+    text.starts_with('(') || text.ends_with(['i', 'j', 'J'])
+}
+
+/// The parts of `(1.5,2)` as in Fortran, of `1.5+2j`, `(1.5+2j)` or `2j` as in Python, or of a real.
+pub(super) fn parse_complex(text: &str, part: Scalar) -> Result<[u64; 2]> {
+    let compact = text.replace(' ', "").to_lowercase();
+    let bare = compact.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(&compact);
+    let both = |(real, imaginary): (&str, &str)| {
+        Some([parse(real, part).ok()?, parse(imaginary, part).ok()?])
+    };
+    let parts = match bare.strip_suffix(['i', 'j']) {
+        // A sign may also belong to an exponent, so each is tried.
+        Some(sum) => {
+            let mut splits = sum.match_indices(['+', '-']).map(|(at, _)| sum.split_at(at));
+            splits.find_map(both).or_else(|| both(("0", sum)))
+        }
+        None => both(bare.split_once(',').unwrap_or((bare, "0"))),
+    };
+    parts.with_context(|| format!("`{text}` is not a complex number such as `1.5+2j` or `(1.5,2)`"))
+}
+
 /// Integers are signed, and a float has the fewest digits that read back as it.
 pub(super) fn print(bits: u64, scalar: Scalar) -> String {
     match scalar {

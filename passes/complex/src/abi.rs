@@ -1,11 +1,12 @@
 //! How C passes and returns complex numbers, in the terms of LLVM IR.
 
-use weftc_complex as complex;
 use weftc_core::{
     Attr, Builder, Diagnostic, FloatKind, Loc, Result, Type, TypeKind, Value, Values,
 };
 use weftc_llvm::{self as llvm, ArrayType, StructType};
 use weftc_raise::emit::Emit;
+
+use crate::split;
 
 /// A platform's C calling convention.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -29,6 +30,18 @@ pub(crate) enum Passing {
     Split(Type),
     /// As a pointer that is `byval` of this type.
     OnStack(Type),
+}
+
+impl Passing {
+    /// The parameters that one of type `ty` becomes.
+    pub(crate) fn types(self, ty: Type) -> Vec<Type> {
+        match self {
+            Self::Unchanged => vec![ty],
+            Self::Packed(whole) => vec![whole],
+            Self::Split(part) => vec![part; 2],
+            Self::OnStack(_) => vec![llvm::ptr_type()],
+        }
+    }
 }
 
 /// How many vector registers System V has for arguments.
@@ -124,10 +137,11 @@ pub fn part_of(ty: Type) -> Option<Type> {
 /// The real and imaginary part of a value whose type has a [`part_of`].
 pub(crate) fn unpack(b: &mut Builder, value: Value) -> [Value; 2] {
     let ty = value.ty(b.ir);
+    if let TypeKind::Complex(_) = ty.kind() {
+        return split::parts(b, value);
+    }
     let part = part_of(ty).expect("the value holds two floats");
     [0, 1].map(|index| match ty.kind() {
-        TypeKind::Complex(_) if index == 0 => b.cast::<complex::Re>(value, part),
-        TypeKind::Complex(_) => b.cast::<complex::Im>(value, part),
         TypeKind::Vector { .. } => {
             let lane = b.int(index, Type::int(32));
             b.value(llvm::ExtractElement::build().operands([value, lane]).result(part))
@@ -142,7 +156,7 @@ pub(crate) fn unpack(b: &mut Builder, value: Value) -> [Value; 2] {
 /// The inverse of [`unpack`].
 pub(crate) fn pack(b: &mut Builder, parts: [Value; 2], ty: Type) -> Value {
     if let TypeKind::Complex(_) = ty.kind() {
-        return b.value(complex::Create::build().operands(parts).result(ty));
+        return split::join(b, parts);
     }
     let empty = b.value(llvm::Poison::build().result(ty));
     (0..).zip(parts).fold(empty, |whole, (index, part)| {

@@ -170,7 +170,7 @@ fn bitcast(b: &mut Builder, value: Value, to: Type) -> Result<Value> {
 }
 
 /// Takes parts from where they were joined, and erases what that leaves unused.
-fn cancel(ir: &mut Ir, scope: Op) {
+pub(crate) fn cancel(ir: &mut Ir, scope: Op) {
     let mut ops = scope.descendants(ir);
     ops.retain(|op| op.def(ir).dialect() == "complex");
     for &op in &ops {

@@ -1,5 +1,6 @@
 //! The register form. Every register is one word of a function's frame.
 
+use weftc_complex_lowering::Routine;
 use weftc_core::{
     Diagnostic, Loc, Name, OpDef,
     eval::{Computation, Scalar},
@@ -186,4 +187,5 @@ pub(crate) enum Callee {
     Function(usize),
     Pointer(Reg),
     Graph(Name),
+    Library(Routine),
 }

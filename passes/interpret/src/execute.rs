@@ -138,6 +138,10 @@ impl<'a, H: Host + ?Sized> Machine<'a, H> {
                 function
                     .ok_or_else(|| Fault::Trap(format!("no function is defined at {address:#x}")))?
             }
+            Callee::Library(routine) => {
+                let results = self.host.complex_function(routine, &arguments)?;
+                return self.receive(frame, call, &results).map(|()| None);
+            }
             Callee::Graph(graph) => {
                 let results = self.host.launch(graph, &arguments)?;
                 return self.receive(frame, call, &results).map(|()| None);

@@ -46,8 +46,10 @@ fn no_room(loc: Loc) -> Diagnostic {
 fn memref_image(global: memref::Global, ir: &Ir, layout: &DataLayout) -> Result<InitialImage> {
     let refuse = |message| Diagnostic::error(global.loc(ir), message);
     let ty = global.memref_type(ir).as_type().expect("the verifier requires a type");
-    let element = ty.element_or_self().scalar().zip(layout.size(ty.element_or_self()));
-    let (scalar, stride) = element.ok_or_else(|| refuse("this global does not hold scalars"))?;
+    let element = ty.element_or_self();
+    let is_number = weftc_complex::part_type(element).unwrap_or(element).scalar().is_some();
+    let sizes = layout.store_size(element).zip(layout.size(element)).filter(|_| is_number);
+    let (stored, stride) = sizes.ok_or_else(|| refuse("this global does not hold scalars"))?;
     let size = ty.element_count().and_then(|count| count.checked_mul(stride));
     let size =
         size.filter(|&size| size <= Arena::CAPACITY).ok_or_else(|| no_room(global.loc(ir)))?;
@@ -57,7 +59,7 @@ fn memref_image(global: memref::Global, ir: &Ir, layout: &DataLayout) -> Result<
     match value.kind() {
         AttrKind::Unit => {}
         AttrKind::DenseElements { data, .. } => {
-            let elements = data.chunks(scalar.bytes().into()).cycle();
+            let elements = data.chunks(stored as usize).cycle();
             for (slot, element) in bytes.chunks_mut(stride as usize).zip(elements) {
                 slot[..element.len()].copy_from_slice(element);
             }

@@ -3,8 +3,8 @@
 //! Each function is translated once to a flat register form. Scalar arithmetic is the ops' own
 //! [`Computation`](weftc_core::eval::Computation), so every level of Weft agrees bit for bit.
 //!
-//! Values cross the interface as words. A scalar is its bits; a struct, array or vector is its
-//! scalars in order; a memref is its base address and then the size of every dimension.
+//! Values cross the interface as words. A scalar is its bits; a struct, array, vector or complex
+//! number is its scalars in order; a memref is its base address and then the size of every dimension.
 
 mod arena;
 mod code;
@@ -14,6 +14,7 @@ mod special;
 mod translate;
 mod words;
 
+use weftc_complex_lowering::Routine;
 use weftc_core::{Diagnostic, Loc, Name, Program, Result, eval::Memory, fail};
 
 pub use arena::Arena;
@@ -37,6 +38,11 @@ pub trait Host: Memory {
     /// Runs the `dataflow.graph` that has this symbol name.
     fn launch(&mut self, graph: Name, _arguments: &[u64]) -> Result<Vec<u64>> {
         fail!(Loc::Unknown, "nothing here can run the graph @{graph}")
+    }
+
+    /// Calls one of the C library's complex functions, on the words of its arguments.
+    fn complex_function(&mut self, routine: Routine, _arguments: &[u64]) -> Result<Vec<u64>> {
+        fail!(Loc::Unknown, "nothing here can call `{}`", routine.name)
     }
 
     /// The bits to go on with, after a special-math unit's op.

@@ -8,8 +8,11 @@ use weftc_llvm::{ArrayType, DataLayout, StructType, fixed_vector};
 /// A larger aggregate belongs in memory, not in a value.
 const MAX_WORDS: u64 = 1 << 16;
 
-/// The members of a struct, array or vector.
+/// The members of a struct, array, vector or complex number.
 fn members_of(ty: Type) -> Option<Vec<Type>> {
+    if let TypeKind::Complex(part) = *ty.kind() {
+        return Some(vec![part; 2]);
+    }
     let array = ArrayType::of(ty).map(|array| (array.length, array.element));
     match array.or_else(|| fixed_vector(ty)) {
         Some((length, element)) => (length <= MAX_WORDS).then(|| vec![element; length as usize]),
@@ -34,6 +37,9 @@ pub fn scalars_of(ty: Type) -> Option<Vec<Scalar>> {
 pub fn places_of(ty: Type, layout: &DataLayout) -> Option<Vec<(u64, Scalar)>> {
     if let Some(scalar) = ty.scalar() {
         return Some(vec![(0, scalar)]);
+    }
+    if let TypeKind::Complex(part) = *ty.kind() {
+        return places_of(ArrayType::get(2, part), layout);
     }
     let scalars = scalars_of(ty)?;
     if fixed_vector(ty).is_some() {

@@ -30,6 +30,10 @@ pub(crate) fn lower(b: &mut Builder, source: &Source) -> Option<Values> {
             Some(call) => llvm::Call::direct(call.callee(b.ir).as_symbol()?, &arguments),
             None => emit::indirect_call(&arguments),
         };
+        // The callee of an indirect call has no attributes.
+        let inputs = &source.operands[usize::from(!op.is::<func::Call>(b.ir))..];
+        let attrs = op.attr(b.ir, "arg_attrs").map(|attrs| spread_attrs(inputs, attrs));
+        let call = call.attrs(named("arg_attrs", attrs));
         let results = b.insert(call.results(packed(&source.results))).results(b.ir);
         return Some(match source.results.len() as i64 {
             0 | 1 => results,

@@ -1,10 +1,11 @@
 //! Lowers a program to the `llvm` dialect. It makes no choice: every rounding stays as decided.
 //!
-//! Regions become branches first. Then each value takes its LLVM type in place, and each op is
-//! replaced by itself, knowing the types that it had.
+//! Complex arithmetic takes the precise route, and regions become branches. Then each value takes
+//! its LLVM type in place, and each op is replaced by itself, knowing the types that it had.
 
 mod arithmetic;
 mod branches;
+mod complex;
 mod emit;
 mod expansions;
 mod functions;
@@ -27,11 +28,13 @@ inventory::submit!(
 
 /// Lowers every op that is not yet in the `llvm` dialect. After an error the program is not valid.
 pub fn lower(program: &mut Program) -> Result<()> {
-    let foreign = foreign_ops(program);
-    if foreign.is_empty() {
+    if foreign_ops(program).is_empty() {
         narrowings::protect(program);
         return Ok(());
     }
+    weftc_complex_lowering::from_fir(program)?;
+    weftc_complex_lowering::to_library(program)?;
+    let foreign = foreign_ops(program);
     for &op in &foreign {
         types::check(&program.ir, op)?;
         if op.attr(&program.ir, weftc_sfu::Tier::KEY).is_some() {
@@ -59,6 +62,7 @@ pub fn lower(program: &mut Program) -> Result<()> {
         let b = &mut Builder::before(&mut program.ir, source.op);
         let results = match source.op.def(b.ir).dialect() {
             "arith" | "math" => arithmetic::lower(b, source.op, &mut runtime),
+            "complex" => complex::lower(b, source.op),
             "func" => functions::lower(b, &source),
             "memref" => memrefs::lower(b, &source, &layout, &mut runtime),
             _ => branches::lower(b, source.op, &mut runtime),

@@ -8,6 +8,7 @@ use weftc_structured::memref;
 use crate::{
     Source,
     arithmetic::constant,
+    complex,
     emit::{self, EmitLlvm, named},
     runtime::Runtime,
     types::{lowered, word},
@@ -199,10 +200,11 @@ fn allocate(
 
 fn define_global(b: &mut Builder, op: Op) -> Option<Op> {
     let source = op.cast::<memref::Global>(b.ir)?;
-    let ty = source.memref_type(b.ir).as_type()?;
+    let (ty, value) = (source.memref_type(b.ir).as_type()?, source.initial_value(b.ir));
+    let (ty, value) = complex::as_parts(ty, value).unwrap_or((ty, value));
     let mut sizes = shape(ty).iter().rev();
     let array = sizes.try_fold(element(ty), |inner, &size| Some(ArrayType::get(size?, inner)))?;
-    let value = match source.initial_value(b.ir) {
+    let value = match value {
         None => None,
         Some(unit) if unit == Attr::unit() => Some(Attr::keywords("llvm.zero", [])),
         Some(dense) if shape(ty).is_empty() => Some(only_element(constant(dense)?, array)?),

@@ -1,6 +1,7 @@
 //! The LLVM type of each type.
 
-use weftc_core::{Attr, Ir, Op, Program, Result, Signedness, Type, TypeKind, Value};
+use weftc_complex_lowering::defined_values;
+use weftc_core::{Attr, Ir, Op, Program, Result, Signedness, Type, TypeKind};
 use weftc_llvm::{ArrayType, StructType, ptr_type};
 
 use crate::refusal;
@@ -18,6 +19,7 @@ fn convert(ty: Type) -> Option<Type> {
         TypeKind::Float(kind) => {
             matches!(kind.name(), "f16" | "bf16" | "f32" | "f64" | "f80" | "f128").then_some(ty)
         }
+        TypeKind::Complex(part) => Some(StructType::literal(&[convert(*part)?; 2])),
         TypeKind::Vector { shape, element, .. } if shape.len() == 1 => {
             Some(ty.with_element(convert(*element)?))
         }
@@ -47,11 +49,6 @@ fn descriptor_fields(rank: usize) -> Vec<Type> {
 /// The LLVM type of a type that has passed [`check`].
 pub(crate) fn lowered(ty: Type) -> Type {
     convert(ty).expect("the type has been checked")
-}
-
-fn defined_values(ir: &Ir, op: Op) -> Vec<Value> {
-    let blocks = op.regions(ir).into_iter().flat_map(|region| region.blocks(ir));
-    blocks.flat_map(|block| block.arguments(ir)).chain(op.results(ir)).collect()
 }
 
 /// Refuses an op that has to do with a type that LLVM lacks.

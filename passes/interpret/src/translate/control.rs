@@ -1,5 +1,6 @@
 //! Branches, structured control flow and calls.
 
+use weftc_complex_lowering::Routine;
 use weftc_core::{Attr, Block, Op, Region, Result, Set, Traits, Value, eval::Scalar};
 use weftc_raise::{
     emit::{body, terminator},
@@ -266,6 +267,12 @@ impl Translator<'_, '_> {
         }
         if let Some(words) = self.special_call(op, name, operands)? {
             return Ok(words);
+        }
+        let types: Vec<_> = operands.iter().map(|operand| operand.ty(self.ir)).collect();
+        if let (Some(routine), [only]) = (Routine::named(&name), &op.results(self.ir)[..])
+            && routine.accepts(&types, only.ty(self.ir))
+        {
+            return self.transfer(op, Callee::Library(routine), operands);
         }
         let result = self.library_call(op, name, operands)?;
         result.ok_or_else(|| {

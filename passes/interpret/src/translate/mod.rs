@@ -167,7 +167,7 @@ impl<'m, 'a> Translator<'m, 'a> {
             "llvm.mlir.undef" | "llvm.mlir.poison" | "llvm.mlir.zero" | "ub.poison" => {
                 vec![ZERO; self.scalars(result_type())?.len()]
             }
-            "llvm.mlir.constant" | "arith.constant" => {
+            "llvm.mlir.constant" | "arith.constant" | "complex.constant" => {
                 let value = op.attr(ir, "value").and_then(|v| constant_words(v, result_type()));
                 let value = value.ok_or_else(|| self.unsupported(op))?;
                 value.into_iter().map(|bits| self.constant(bits)).collect()
@@ -189,6 +189,9 @@ impl<'m, 'a> Translator<'m, 'a> {
                 words.splice(self.member(op)?, self.operand(op, 1)?);
                 words
             }
+            "complex.create" => self.flattened(&op.operands(ir))?,
+            "complex.re" => self.operand(op, 0)?[..1].to_vec(),
+            "complex.im" => self.operand(op, 0)?[1..].to_vec(),
             "llvm.fence" => Vec::new(),
             _ if weftc_llvm::is_annotation(ir, op) => Vec::new(),
             _ => return Ok(None),

@@ -17,6 +17,6 @@ contains
     do step = 1, n / 5
       x(2:n) = x(1:n - 1) + modulo(x(2:n), period)
     end do
-    kernel = sum(x**k) + mod(x(1), period) + int(x(2)) + nint(x(3)) + floor(x(4))
+    kernel = sum(x**k) + int(x(2)) + nint(x(3)) + floor(x(4))
   end function
 end program

@@ -4,7 +4,7 @@
 // RUN: bash %S/Inputs/mlir-refuses-each.sh %s
 
 func.func @f(%x: f32) {
-  // expected-error @below {{must be a complex type of floats}}
+  // expected-error @below {{to be a complex type of floats}}
   %0 = complex.exp %x : f32
   return
 }
@@ -12,7 +12,7 @@ func.func @f(%x: f32) {
 // -----
 
 func.func @f(%z: complex<i32>) {
-  // expected-error @below {{must be a complex type of floats}}
+  // expected-error @below {{to be a complex type of floats}}
   %0 = complex.add %z, %z : complex<i32>
   return
 }
@@ -44,7 +44,7 @@ func.func @f(%z: complex<f32>, %w: complex<f64>) {
 // -----
 
 func.func @f(%z: complex<f32>, %x: f32) {
-  // expected-error @below {{must be a signless integer}}
+  // expected-error @below {{to be a signless integer}}
   %0 = complex.powi %z, %x : complex<f32>, f32
   return
 }

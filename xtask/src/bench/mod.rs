@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: each figure that the project has a target for, beside that target.
 
 mod compile;
+mod complex;
 mod fabric;
 mod narrowing;
 mod rtl;
@@ -45,6 +46,8 @@ enum Suite {
     Search,
     /// The units and cycles that proofs about narrowings to f16 save
     Narrowing,
+    /// The errors of complex functions, against those of the lowering in mlir-opt
+    Complex,
     /// The simulator's time per cycle on `large`, over that on `default`
     Simulator,
     /// The simulator's time over Verilator's, and the time to build the RTL model of `default`
@@ -84,6 +87,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Suite::Throughput => fabric::throughput(&bench)?,
             Suite::Search => search::gains_and_costs(&bench)?,
             Suite::Narrowing => narrowing::savings(&bench)?,
+            Suite::Complex => complex::against_mlir_opt(&bench)?,
             Suite::Simulator => fabric::simulator_cost(&bench)?,
             Suite::Rtl => rtl::against_verilator(&bench)?,
             Suite::Text => text::against_mlir_opt(&bench)?,

@@ -123,7 +123,7 @@ fn by_ratio<'e>(z: Complex<'e>, w: Complex<'e>) -> (Complex<'e>, Scalar<'e>) {
     let lifted = w.im * two_to(1000);
     let borrows = lifted.is_smaller_than(w.re);
     let ratio = (w.im.unless(borrows, lifted) / w.re).unless(w.re.is_zero(), 0.0);
-    let lent = z.unless(borrows, z.scale(two_to(-1000)));
+    let lent = z.unless(borrows, z.scale(two_to(-1000))).unless(w.re.is_zero(), z.like(0.0, 0.0));
     let divisor = w.im.fma(ratio, w.re).copysign(w.re);
     (Complex::new(lent.im.fma(ratio, z.re), (-lent.re).fma(ratio, z.im)), divisor)
 }

@@ -13,8 +13,8 @@ use super::{
 
 /// `ln 2` as a head whose products with exponents are exact, and the rest.
 const LN_2_PARTS: [f64; 2] = [f64::from_bits(LN_2.to_bits() & !0xff_ffff), 1.8206359985041462e-9];
-/// Beyond this, `z^2 + 1` is `z^2`.
-const LARGE: f64 = two_to(30);
+/// Beyond this, `z + 1` is `z`.
+const LARGE: f64 = two_to(60);
 
 /// The logarithm of the square of a modulus, as `exponent * ln 2 + rest`, in f64.
 pub(super) struct LogNorm<'e> {
@@ -46,7 +46,8 @@ impl<'e> LogNorm<'e> {
     }
 
     /// Accurate near the unit circle too. `nudge` is what rounding took from the real part.
-    fn of(z: Complex<'e>, scaled: Scaled<'e>, nudge: Option<Scalar<'e>>) -> Self {
+    fn of(z: Complex<'e>, nudge: Option<Scalar<'e>>) -> Self {
+        let scaled = Scaled::new(z);
         let Complex { re, im } = scaled.parts;
         let is_steep = re.is_smaller_than(im);
         let (major, minor) = (re.unless(is_steep, im), im.unless(is_steep, re));
@@ -54,7 +55,7 @@ impl<'e> LogNorm<'e> {
             [major, minor].map(|it| it.exact_product(it));
         let norm = major + minor;
         let mut lost = (major - norm) + minor;
-        if !z.re.is_single() || nudge.is_some() {
+        if !z.re.is_single() {
             lost = lost + (major_lost + minor_lost);
         }
         if let Some(nudge) = nudge {
@@ -69,7 +70,7 @@ impl<'e> LogNorm<'e> {
         let Complex { re, im } = scaled.parts;
         match z.re.is_single() {
             true => Self::new(z, scaled, re.fma(re, im * im), None),
-            false => Self::of(z, scaled, None),
+            false => Self::of(z, None),
         }
     }
 
@@ -90,18 +91,16 @@ impl<'e> LogNorm<'e> {
 }
 
 pub(super) fn log(z: Complex) -> Complex {
-    Complex::new(LogNorm::of(z, Scaled::new(z), None).rounded(z.re), z.angle())
+    Complex::new(LogNorm::of(z, None).rounded(z.re), z.angle())
 }
 
+/// In f64, where `1 + z` loses less.
 pub(super) fn log1p(z: Complex) -> Complex {
-    let shifted = Complex::new(z.re + 1.0, z.im);
-    let (re, nudge) = z.re.wide().exact_sum(z.re.wide().like(1.0));
-    let mut scaled = Scaled::new(shifted);
-    if z.re.is_single() {
-        scaled.parts.re = re;
-    }
-    let re = LogNorm::of(shifted, scaled, Some(nudge)).rounded(z.re);
-    Complex::new(re.unless(z.is_zero(), z.re), shifted.angle())
+    let Complex { re: x, im: y } = z.wide();
+    let (re, nudge) = x.exact_sum(x.like(1.0));
+    let shifted = Complex::new(re, y);
+    let re = LogNorm::of(shifted, Some(nudge)).rounded(x);
+    Complex::new(re.unless(z.is_zero(), x), shifted.angle()).narrow(z)
 }
 
 /// The inverse sine and cosine, from the roots of `1 - z` and `1 + z` as Kahan has it.
@@ -143,17 +142,20 @@ pub(super) fn atanh(z: Complex) -> Complex {
     )
 }
 
-/// `atan(y / x)`, moved by the multiple of pi that the dialect's formula asks for.
+/// `atan(y / x)` for f64s, moved by the multiple of pi that the dialect's formula asks for.
 pub(super) fn atan2<'e>(y: Complex<'e>, x: Complex<'e>) -> Complex<'e> {
     let principal = atanh(div(y, x).times_i()).over_i();
     let size = y.larger_part().larger(x.larger_part()).abs();
     let [up, along] = [y, x].map(|it| it.map(|part| part / size));
     let ahead = Complex::new(along.re - up.im, along.im + up.re);
     let [first, second] = [along, up].map(Complex::square);
-    let radius = sqrt(Complex::new(first.re + second.re, first.im + second.im));
-    let rough = basic::numerator(ahead, radius).angle();
-    let turns = ((rough - principal.re) / PI).round();
-    let re = turns.fma(PI, principal.re).unless(principal.re.is_nan(), rough);
+    // The side of the cut can hang on a part that the scaling lost.
+    let (im, side) = (first.im + second.im, x.re * x.im + y.re * y.im);
+    let im = im.unless(im.is_within(two_to(-1000)), im.like(two_to(-1000)).copysign(side));
+    let rough = basic::numerator(ahead, sqrt(Complex::new(first.re + second.re, im))).angle();
+    let is_turned = (rough - principal.re).reaches(FRAC_PI_2);
+    let re = principal.re.unless(is_turned, principal.re - rough.like(PI).copysign(principal.re));
+    let re = re.unless(principal.re.is_nan(), rough);
     let real = Complex::new(y.re.atan2(x.re), y.im);
     Complex::new(re, principal.im).unless(y.im.is_zero() & x.im.is_zero(), real)
 }

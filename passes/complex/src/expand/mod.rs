@@ -109,7 +109,7 @@ fn compute<'e>(
         (Asinh, _) => logarithm::asin_and_acos(z.times_i())[0].over_i(),
         (Acosh, _) => logarithm::acosh(z),
         (Atanh, _) => logarithm::atanh(z),
-        (Atan2, _) => logarithm::atan2(z, w()),
+        (Atan2, _) => logarithm::atan2(z.wide(), w().wide()).narrow(z),
     };
     smallvec![result.re, result.im]
 }

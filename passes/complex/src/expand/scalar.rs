@@ -198,10 +198,6 @@ impl<'e> Scalar<'e> {
         self.unary::<math::Sqrt>()
     }
 
-    pub(super) fn round(self) -> Self {
-        self.unary::<math::RoundEven>()
-    }
-
     fn unary<V: OpView>(self) -> Self {
         self.op::<V>(&[], None, self.ty())
     }

@@ -150,7 +150,9 @@ pub(super) fn atan2<'e>(y: Complex<'e>, x: Complex<'e>) -> Complex<'e> {
     let ahead = Complex::new(along.re - up.im, along.im + up.re);
     let [first, second] = [along, up].map(Complex::square);
     // The side of the cut can hang on a part that the scaling lost.
-    let (im, side) = (first.im + second.im, x.re * x.im + y.re * y.im);
+    let lift = size.like(1.0).unless(size.is_within(two_to(100)), two_to(400));
+    let [one, other] = [x, y].map(|it| (it.re * lift) * (it.im * lift));
+    let (im, side) = (first.im + second.im, one + other);
     let im = im.unless(im.is_within(two_to(-1000)), im.like(two_to(-1000)).copysign(side));
     let rough = basic::numerator(ahead, sqrt(Complex::new(first.re + second.re, im))).angle();
     let is_turned = (rough - principal.re).reaches(FRAC_PI_2);

@@ -72,7 +72,8 @@ fn single_exp<'e>(z: Complex<'e>, model: Scalar<'e>) -> Complex<'e> {
     let half = doublings >> 1;
     let size = (x.exp().bits() + (half << 23)).reinterpret(model).unless(z.re.is_nan(), f64::NAN);
     let scale = ((doublings - half + 127) << 23).reinterpret(model);
-    let wave = Complex::new(y.cos(), y.sin());
+    // Within an eighth of a turn a root gives the cosine, so four special-math units are enough.
+    let wave = Complex::new((-y.sin()).fma(y.sin(), 1.0).sqrt(), y.sin());
     let wave = wave.unless(quarters.cast::<arith::TruncI>(Type::bool()), wave.times_i());
     let is_opposite = (quarters >> 1).cast::<arith::TruncI>(Type::bool());
     wave.scale(size.unless(is_opposite, -size)).scale(scale)

@@ -64,7 +64,7 @@ impl<'a> Parser<'a> {
     pub fn peek(&self, token: &str) -> bool {
         let token = token.as_bytes();
         token.first() == Some(&self.byte(0))
-            && self.rest().starts_with(token)
+            && (token.len() == 1 || self.rest().starts_with(token))
             && !(is_word_start(token[0]) && is_word_byte(self.byte(token.len())))
     }
 

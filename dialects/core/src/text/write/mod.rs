@@ -27,6 +27,13 @@ pub fn print(ir: &Ir, op: Op, options: &PrintOptions) -> String {
     text
 }
 
+/// What follows the dot, if `name` is in `dialect`.
+fn within<'a>(dialect: &str, name: &'a str) -> Option<&'a str> {
+    // The dot goes first: it rules out the empty dialect, on which `memcmp` is very slow.
+    let is_member = name.as_bytes().get(dialect.len()) == Some(&b'.') && name.starts_with(dialect);
+    is_member.then(|| &name[dialect.len() + 1..])
+}
+
 /// Writes types, attributes and their tokens.
 #[derive(Default)]
 pub struct Printer {

@@ -249,8 +249,7 @@ impl<'ir> OpPrinter<'ir> {
             Some(_) => _ = self.values(&results).str(" = "),
             None => {}
         }
-        let short_name =
-            def.name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        let short_name = super::within(self.default_dialect, def.name);
         let name = short_name.filter(|name| !name.contains('.')).unwrap_or(def.name);
         let inner = self.names.postponed(self.ir, op);
         let outer = inner.map(|inner| std::mem::replace(&mut self.names, inner));

@@ -75,7 +75,7 @@ impl Printer {
                 self.str("memref<*x").ty(element).memref_end([None, space])
             }
             TypeKind::Dialect { def, ref params } => {
-                match def.name.strip_prefix(dialect).and_then(|rest| rest.strip_prefix('.')) {
+                match super::within(dialect, def.name) {
                     Some(short_name) => self.str(short_name),
                     None => self.str("!").str(def.name),
                 };

@@ -11,7 +11,7 @@ pub(crate) const WRONG_USAGE: u8 = 2;
 /// Under `run` the low statuses belong to the program, as they do under `env` and `timeout`.
 pub(crate) const RUN_FAILED: u8 = 125;
 
-/// Compiles C, C++, LLVM IR and MLIR to the Fabric, a reconfigurable dataflow array.
+/// Compiles C, C++, Fortran, LLVM IR and MLIR to the Fabric, a reconfigurable dataflow array.
 #[derive(Parser)]
 #[command(
     name = "weftc",

@@ -1,4 +1,4 @@
-//! A compiler from C, C++, LLVM IR and MLIR to a reconfigurable dataflow array.
+//! A compiler from C, C++, Fortran, LLVM IR and MLIR to a reconfigurable dataflow array.
 //!
 //! This library is the whole `weftc` command. A binary that links further dialects or passes names
 //! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.

@@ -59,7 +59,7 @@ impl Generator for Gate {
         };
         // What fails at the loosest tier fails at all of them, so it is refused once.
         let Some(lowered) = self.lower(parent, None, fabric, out)? else { return Ok(()) };
-        if !lowered.is_provisional() {
+        if !lowered.is_provisional() || !refusals(&lowered, fabric).is_empty() {
             return publish(parent.clone(), lowered, fabric, out);
         }
         let parent = &parent.clone().with_fact(lowered);
@@ -105,11 +105,14 @@ fn publish(
     fabric: &Fabric,
     out: &mut Offspring,
 ) -> Result<()> {
-    let refusals: Vec<_> =
-        lowered.graphs().iter().filter_map(|it| admit(fabric, &it.netlist).err()).collect();
+    let refusals = refusals(&lowered, fabric);
     if !refusals.is_empty() {
         return out.discard(&candidate, DropReason::DoesNotFit, refusals);
     }
     out.emit(candidate.with_fact(lowered));
     Ok(())
+}
+
+fn refusals(lowered: &Lowered, fabric: &Fabric) -> Vec<Diagnostic> {
+    lowered.graphs().iter().filter_map(|it| admit(fabric, &it.netlist).err()).collect()
 }

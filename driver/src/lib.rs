@@ -27,9 +27,10 @@ use std::{process::ExitCode, thread};
 // The linker drops a crate that nothing names, and with it the crate's registrations.
 use {
     weftc_arith as _, weftc_complex_lowering as _, weftc_dataflow as _, weftc_execution_shape as _,
-    weftc_fabric as _, weftc_fir as _, weftc_llvm as _, weftc_math as _, weftc_memory as _,
-    weftc_ownership as _, weftc_raise as _, weftc_schedule as _, weftc_search as _,
-    weftc_simplify as _, weftc_special_math as _, weftc_structured as _, weftc_to_dataflow as _,
+    weftc_fabric as _, weftc_fir as _, weftc_llvm as _, weftc_llzk as _, weftc_math as _,
+    weftc_memory as _, weftc_ownership as _, weftc_raise as _, weftc_schedule as _,
+    weftc_search as _, weftc_simplify as _, weftc_special_math as _, weftc_structured as _,
+    weftc_to_dataflow as _,
 };
 
 pub use {
@@ -42,7 +43,8 @@ pub use {
 pub mod dialects {
     pub use {
         weftc_arith as arith, weftc_complex as complex, weftc_dataflow as dataflow,
-        weftc_llvm as llvm, weftc_math as math, weftc_sfu as sfu, weftc_structured as structured,
+        weftc_llvm as llvm, weftc_llzk as llzk, weftc_math as math, weftc_sfu as sfu,
+        weftc_structured as structured,
     };
 }
 

@@ -220,7 +220,7 @@ impl Input {
             "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
             "f90" | "f95" | "f03" | "f08" | "f" | "for" => Language::Fortran,
             "ll" | "bc" => Language::Llvm,
-            "mlir" | "fir" => Language::Mlir,
+            "mlir" | "fir" | "llzk" => Language::Mlir,
             _ => bail!(
                 "cannot tell the language of `{}`\n\
                  help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc, .mlir and .fir files",

@@ -1,0 +1,295 @@
+//! The types, each with a view of its parameters.
+
+use weftc_core::{
+    Attr, AttrKind, Ir, Name, Op, Result, Type, TypeDef, TypeKind, Value,
+    declare::TypeConstraint,
+    fail, inventory,
+    text::{Parser, Printer},
+};
+
+static FELT_DEF: TypeDef = TypeDef { parse: Some(parse_felt), ..TypeDef::named("felt.type") };
+static ARRAY_DEF: TypeDef =
+    TypeDef { parse: Some(parse_array), print: Some(print_array), ..TypeDef::named("array.type") };
+static POD_DEF: TypeDef =
+    TypeDef { parse: Some(parse_pod), print: Some(print_pod), ..TypeDef::named("pod.type") };
+static STRUCT_DEF: TypeDef = TypeDef {
+    parse: Some(parse_struct),
+    print: Some(print_struct),
+    ..TypeDef::named("struct.type")
+};
+static VARIABLE_DEF: TypeDef =
+    TypeDef { parse: Some(parse_variable), ..TypeDef::named("poly.tvar") };
+inventory::submit!(&FELT_DEF);
+inventory::submit!(&ARRAY_DEF);
+inventory::submit!(&POD_DEF);
+inventory::submit!(&STRUCT_DEF);
+inventory::submit!(&VARIABLE_DEF);
+
+pub(crate) const FELT: TypeConstraint =
+    TypeConstraint::new("a felt", |ty| FeltType::of(ty).is_some() || type_variable(ty).is_some());
+pub(crate) const ARRAY: TypeConstraint =
+    TypeConstraint::new("an array", |ty| ArrayType::of(ty).is_some());
+pub(crate) const POD: TypeConstraint = TypeConstraint::new("a pod", |ty| PodType::of(ty).is_some());
+pub(crate) const STRUCT: TypeConstraint =
+    TypeConstraint::new("a struct", |ty| StructType::of(ty).is_some());
+
+fn make(def: &'static TypeDef, params: impl IntoIterator<Item = Attr>) -> Type {
+    Type::new(TypeKind::Dialect { def, params: params.into_iter().collect() })
+}
+
+/// `!felt.type<"field">`: an element of a prime field, which it need not name.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct FeltType {
+    pub field: Option<&'static str>,
+}
+
+impl FeltType {
+    pub fn of(ty: Type) -> Option<Self> {
+        Some(Self { field: ty.params_of(&FELT_DEF)?.first().and_then(|name| name.as_str()) })
+    }
+
+    pub fn ty(self) -> Type {
+        make(&FELT_DEF, self.field.map(Attr::string))
+    }
+}
+
+/// `!array.type<4,@N x i1>`. A dimension is an `index`, a symbol, an affine map or [`wildcard`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct ArrayType<'a> {
+    pub element: Type,
+    pub dimensions: &'a [Attr],
+}
+
+impl ArrayType<'_> {
+    pub fn of(ty: Type) -> Option<Self> {
+        let (element, dimensions) = ty.params_of(&ARRAY_DEF)?.split_first()?;
+        Some(Self { element: element.as_type()?, dimensions })
+    }
+
+    pub fn ty(self) -> Type {
+        make(
+            &ARRAY_DEF,
+            [Attr::ty(self.element)].into_iter().chain(self.dimensions.iter().copied()),
+        )
+    }
+}
+
+/// `!pod.type<[@name: type]>`: ordered records.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct PodType {
+    pub records: Vec<(Name, Type)>,
+}
+
+impl PodType {
+    pub fn of(ty: Type) -> Option<Self> {
+        let pairs = ty.params_of(&POD_DEF)?.chunks_exact(2);
+        let records = pairs.map(|pair| pair[0].as_symbol().zip(pair[1].as_type()));
+        Some(Self { records: records.collect::<Option<_>>()? })
+    }
+
+    pub fn ty(&self) -> Type {
+        make(
+            &POD_DEF,
+            self.records.iter().flat_map(|&(name, ty)| [Attr::symbol(name), Attr::ty(ty)]),
+        )
+    }
+
+    pub fn record(&self, name: Name) -> Option<Type> {
+        self.records.iter().find(|record| record.0 == name).map(|record| record.1)
+    }
+}
+
+/// `!struct.type<@Template::@Name<[arguments]>>`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct StructType<'a> {
+    /// A symbol reference from the nearest root.
+    pub name: Attr,
+    pub arguments: &'a [Attr],
+}
+
+impl StructType<'_> {
+    pub fn of(ty: Type) -> Option<Self> {
+        let (&name, arguments) = ty.params_of(&STRUCT_DEF)?.split_first()?;
+        Some(Self { name, arguments })
+    }
+
+    pub fn ty(self) -> Type {
+        make(&STRUCT_DEF, [self.name].into_iter().chain(self.arguments.iter().copied()))
+    }
+}
+
+/// The dimension or argument that is spelled `?`.
+pub fn wildcard() -> Attr {
+    Attr::int(i64::MIN, Type::index())
+}
+
+/// The parameter that a `!poly.tvar` names.
+pub fn type_variable(ty: Type) -> Option<Name> {
+    ty.params_of(&VARIABLE_DEF)?.first()?.as_symbol()
+}
+
+/// Whether some binding of parameters could make the types equal.
+fn unify(a: Type, b: Type) -> bool {
+    if a == b || type_variable(a).or(type_variable(b)).is_some() {
+        return true;
+    }
+    let is_open = |attr: Attr| {
+        attr == wildcard() || matches!(attr.kind(), AttrKind::SymbolRef(_) | AttrKind::AffineMap(_))
+    };
+    let all = |a: &[Attr], b: &[Attr]| {
+        a.len() == b.len()
+            && a.iter().zip(b).all(|(&a, &b)| match a.as_type().zip(b.as_type()) {
+                Some((a, b)) => unify(a, b),
+                None => a == b || is_open(a) || is_open(b),
+            })
+    };
+    if let Some((a, b)) = FeltType::of(a).zip(FeltType::of(b)) {
+        a.field.is_none() || b.field.is_none()
+    } else if let Some((a, b)) = ArrayType::of(a).zip(ArrayType::of(b)) {
+        unify(a.element, b.element) && all(a.dimensions, b.dimensions)
+    } else if let Some((a, b)) = StructType::of(a).zip(StructType::of(b)) {
+        a.name == b.name && all(a.arguments, b.arguments)
+    } else if let Some((a, b)) = PodType::of(a).zip(PodType::of(b)) {
+        a.records.len() == b.records.len()
+            && a.records.iter().zip(&b.records).all(|(a, b)| a.0 == b.0 && unify(a.1, b.1))
+    } else {
+        false
+    }
+}
+
+/// Fails at `op` unless the type of `value` unifies with `expected`.
+pub(crate) fn expect_unifies(op: Op, ir: &Ir, value: Value, expected: Type) -> Result<()> {
+    let (name, actual) = (op.def(ir).name, value.ty(ir));
+    if !unify(actual, expected) {
+        fail!(
+            op.loc(ir),
+            "`{name}` needs a value of type {expected}, but has one of type {actual}"
+        );
+    }
+    Ok(())
+}
+
+/// Verifies that the two operands of `op` have types that unify.
+pub(crate) fn verify_pair(op: Op, ir: &Ir) -> Result<()> {
+    expect_unifies(op, ir, op.operand(ir, 1), op.operand(ir, 0).ty(ir))
+}
+
+/// Takes a type, which may be `<...>` alone if it is the type of `dialect`.
+pub(crate) fn parse_within(p: &mut Parser, dialect: &str) -> Result<Type> {
+    match dialect {
+        _ if !p.peek("<") => p.ty(),
+        "array" => parse_array(p),
+        "pod" => parse_pod(p),
+        "struct" => parse_struct(p),
+        _ => parse_felt(p),
+    }
+}
+
+fn parse_felt(p: &mut Parser) -> Result<Type> {
+    if !p.eat("<") {
+        return Ok(FeltType::default().ty());
+    }
+    let name = Attr::string(p.string()?);
+    p.expect(">").map(|()| make(&FELT_DEF, [name]))
+}
+
+fn parse_variable(p: &mut Parser) -> Result<Type> {
+    p.expect("<")?;
+    let name = Attr::symbol(p.symbol()?);
+    p.expect(">").map(|()| make(&VARIABLE_DEF, [name]))
+}
+
+/// Takes a template argument. An integer is an `index` unless it is a boolean.
+pub(crate) fn parse_argument(p: &mut Parser) -> Result<Attr> {
+    if p.eat("?") {
+        return Ok(wildcard());
+    }
+    let attr = p.attr()?;
+    Ok(match *attr.kind() {
+        AttrKind::Integer { value, ty } if ty == Type::int(64) => Attr::int(value, Type::index()),
+        _ => attr,
+    })
+}
+
+pub(crate) fn print_argument(p: &mut Printer, attr: Attr) -> &mut Printer {
+    if attr == wildcard() {
+        p.str("?")
+    } else if attr.value_type() == Some(Type::index()) {
+        p.untyped_attr(attr)
+    } else {
+        p.attr(attr)
+    }
+}
+
+fn parse_array(p: &mut Parser) -> Result<Type> {
+    p.expect("<")?;
+    let dimensions = &p.separated(|p| {
+        let (loc, size) = (p.loc(), parse_argument(p)?);
+        match size.kind() {
+            AttrKind::Integer { value: 0.., ty } if ty.is_index() => Ok(size),
+            AttrKind::SymbolRef(_) | AttrKind::AffineMap(_) => Ok(size),
+            _ if size == wildcard() => Ok(size),
+            _ => fail!(loc, "a dimension must be a size, a symbol, an affine map or `?`"),
+        }
+    })?;
+    p.expect("x")?;
+    let element = p.ty()?;
+    p.expect(">").map(|()| ArrayType { element, dimensions }.ty())
+}
+
+fn print_array(p: &mut Printer, ty: Type) {
+    let Some(array) = ArrayType::of(ty) else { return };
+    for (index, &size) in array.dimensions.iter().enumerate() {
+        print_argument(p.str(if index == 0 { "<" } else { "," }), size);
+    }
+    p.str(" x ").ty(array.element).str(">");
+}
+
+fn parse_pod(p: &mut Parser) -> Result<Type> {
+    p.expect("<")?;
+    let mut names = weftc_core::Set::default();
+    let records = p.list("[", "]", |p| {
+        let (loc, name) = (p.loc(), p.symbol()?);
+        if !names.insert(name) {
+            fail!(loc, "the record `@{name}` appears twice");
+        }
+        p.expect(":")?;
+        Ok((name, p.ty()?))
+    })?;
+    p.expect(">").map(|()| PodType { records }.ty())
+}
+
+fn print_pod(p: &mut Printer, ty: Type) {
+    let Some(pod) = PodType::of(ty) else { return };
+    p.str("<[").separated(pod.records, |p, (name, ty)| p.symbol(&name).str(": ").ty(ty)).str("]>");
+}
+
+/// Takes `<[arguments]>` if it comes next.
+pub(crate) fn parse_arguments(p: &mut Parser) -> Result<Vec<Attr>> {
+    if !p.eat("<") {
+        return Ok(Vec::new());
+    }
+    let arguments = p.list("[", "]", parse_argument)?;
+    p.expect(">").map(|()| arguments)
+}
+
+pub(crate) fn print_arguments(p: &mut Printer, arguments: &[Attr]) {
+    if !arguments.is_empty() {
+        p.str("<[").separated(arguments, |p, &argument| print_argument(p, argument)).str("]>");
+    }
+}
+
+fn parse_struct(p: &mut Parser) -> Result<Type> {
+    p.expect("<")?;
+    if !p.peek("@") {
+        return Err(p.expected("the name of a struct"));
+    }
+    let (name, arguments) = (p.attr()?, &parse_arguments(p)?);
+    p.expect(">").map(|()| StructType { name, arguments }.ty())
+}
+
+fn print_struct(p: &mut Printer, ty: Type) {
+    let Some(ty) = StructType::of(ty) else { return };
+    print_arguments(p.str("<").attr(ty.name), ty.arguments);
+    p.str(">");
+}

@@ -1,0 +1,38 @@
+// RUN: weftc opt %s --split-input-file --verify-diagnostics
+
+function.def @f(%a: !array.type<2,2 x i1>, %i: index) {
+  // expected-error@+1 {{cannot take 1 indices into 2 dimensions}}
+  %v = array.read %a[%i] : <2,2 x i1>, i1
+  function.return
+}
+
+// -----
+
+function.def @f(%i: index) {
+  // expected-error@+1 {{2 elements do not fill}}
+  %a = array.new %i, %i : <3 x index>
+  function.return
+}
+
+// -----
+
+function.def @f(%p: !pod.type<[@lo: index]>) {
+  // expected-error@+1 {{has no record `@hi`}}
+  %v = pod.read %p[@hi] : <[@lo: index]>, index
+  function.return
+}
+
+// -----
+
+function.def @f(%a: !felt.type<"bn254">, %b: !felt.type<"babybear">) {
+  // expected-error@+1 {{needs a value of type !felt.type<"bn254">}}
+  %v = felt.add %a, %b : <"bn254">, <"babybear">
+  function.return
+}
+
+// -----
+
+function.def @f() -> i1 {
+  // expected-error@+1 {{the function has 1 results, but this returns 0}}
+  function.return
+}

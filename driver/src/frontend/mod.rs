@@ -49,7 +49,7 @@ const OPTIMIZE: &[&str] = &[
 
 #[derive(clap::Args)]
 pub(crate) struct Inputs {
-    /// The program: C (.c), C++ (.cpp .cc .cxx), Fortran (.f90 .f), LLVM IR (.ll .bc) or MLIR (.mlir .fir)
+    /// The program: C (.c), C++ (.cpp .cc .cxx), Fortran (.f90 .f), LLVM IR (.ll .bc) or MLIR (.mlir .fir .llzk)
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Search this folder for headers and modules
@@ -223,7 +223,7 @@ impl Input {
             "mlir" | "fir" | "llzk" => Language::Mlir,
             _ => bail!(
                 "cannot tell the language of `{}`\n\
-                 help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc, .mlir and .fir files",
+                 help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc, .mlir, .fir and .llzk files",
                 path.display()
             ),
         };

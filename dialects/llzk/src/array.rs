@@ -12,7 +12,8 @@ use weftc_core::{
 
 use crate::{
     syntax::{self, typed},
-    types::{ARRAY, ArrayType, expect_unifies},
+    types::{ARRAY, ArrayType},
+    unify::expect_unifies,
 };
 
 op! {

@@ -1,7 +1,7 @@
 //! The `bool` dialect: comparisons of felts, logic and assertions.
 
 use weftc_core::{
-    Effect,
+    Effect, Ir,
     declare::{
         AttrConstraint, Spelling, Syntax,
         constraints::{I1, STRING_ATTR},
@@ -9,10 +9,7 @@ use weftc_core::{
     op,
 };
 
-use crate::{
-    syntax::typed,
-    types::{FELT, verify_pair},
-};
+use crate::{syntax::typed, types::FELT, unify::verify_pair};
 
 const PREDICATE: AttrConstraint =
     AttrConstraint::new("a comparison", |attr| matches!(attr.as_int(), Some(0..6)))
@@ -65,5 +62,14 @@ op! {
         operands { condition: One(I1) }
         attrs { message = "msg": Optional(STRING_ATTR) }
         syntax: Syntax::Format("$condition (`,` $msg^)? attr-dict"),
+    }
+}
+
+impl Cmp {
+    /// Whether it holds of a left side that is smaller than, equal to and greater than the right.
+    pub(crate) fn outcomes(self, ir: &Ir) -> Option<[bool; 3]> {
+        let predicate = self.predicate(ir).as_u64()? as usize;
+        let holds = |a: i8| [a == 0, a != 0, a < 0, a <= 0, a > 0, a >= 0].get(predicate).copied();
+        Some([holds(-1)?, holds(0)?, holds(1)?])
     }
 }

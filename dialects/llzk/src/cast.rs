@@ -1,7 +1,7 @@
 //! Conversions between felts and integers.
 
 use weftc_core::{
-    Attr, Effect, Op, Result, Type,
+    Attr, Effect, Ir, Op, Result, Type,
     declare::{AttrConstraint, Syntax, TypeConstraint, constraints::INDEX},
     op,
     text::{OpParser, OpPrinter, OpState},
@@ -15,6 +15,32 @@ const OVERFLOW: AttrConstraint = AttrConstraint::new("an overflow rule", |attr| 
 });
 const INTEGER: TypeConstraint =
     TypeConstraint::new("i1 or index", |ty| ty.is_index() || ty == Type::bool());
+
+/// What a cast does with a value that its result cannot hold.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Overflow {
+    /// It fails.
+    Assert,
+    /// It gives the nearest value.
+    Saturate,
+    /// It reduces by the prime, or by 2^64 for an index.
+    Wrap,
+    /// It keeps as many low bits as the prime or an index has, and then wraps.
+    Truncate,
+}
+
+impl Overflow {
+    /// The rule of a cast. Where none is stated, `cast.toindex` asserts and `cast.tofelt` wraps.
+    pub fn of(op: Op, ir: &Ir) -> Self {
+        match op.attr(ir, "overflow").and_then(Attr::as_str) {
+            Some("sat") => Self::Saturate,
+            Some("wrap") => Self::Wrap,
+            Some("trunc") => Self::Truncate,
+            None if op.is::<ToFelt>(ir) => Self::Wrap,
+            _ => Self::Assert,
+        }
+    }
+}
 
 op! {
     /// An integer as a felt.
@@ -37,7 +63,8 @@ op! {
 }
 
 fn parse<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>, groups: &[&str]) -> Result<()> {
-    if let Some(index @ 1..) = p.eat_one_of(OVERFLOWS) {
+    let is_stated = |&index: &usize| index != 0 || op.def().name == "cast.tofelt";
+    if let Some(index) = p.eat_one_of(OVERFLOWS).filter(is_stated) {
         op.attr("overflow", Attr::string(OVERFLOWS[index]));
     }
     p.format(op, "$input")?;

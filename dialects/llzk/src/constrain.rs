@@ -2,10 +2,7 @@
 
 use weftc_core::{declare::constraints::ANY, op};
 
-use crate::{
-    syntax::typed,
-    types::{ARRAY, verify_pair},
-};
+use crate::{syntax::typed, types::ARRAY, unify::verify_pair};
 
 op! {
     /// Constrains two values to be equal.

@@ -11,12 +11,16 @@ use weftc_core::{
 use crate::{
     FieldOp,
     syntax::{self, typed},
-    types::{FELT, FeltType, parse_within, verify_pair},
+    types::{FELT, FeltType, parse_within},
+    unify::verify_pair,
 };
 
 static CONSTANT: AttrDef =
     AttrDef { parse: Some(parse_attr), print: Some(print_attr), ..AttrDef::named("felt") };
+static FIELD: AttrDef =
+    AttrDef { parse: Some(parse_field), print: Some(print_field), ..AttrDef::named("felt.field") };
 inventory::submit!(&CONSTANT);
+inventory::submit!(&FIELD);
 
 const CONSTANT_ATTR: AttrConstraint =
     AttrConstraint::new("a felt constant", |attr| constant_of(attr).is_some());
@@ -25,30 +29,66 @@ const LITERAL_BITS: u32 = 4096;
 
 /// `#felt<const value : ty>`.
 pub fn constant(value: BigInt, ty: Type) -> Attr {
-    let value = Attr::new(AttrKind::WideInteger { value, ty: Type::int(LITERAL_BITS) });
-    let params = [value, Attr::ty(ty)].map(|value| Param { key: None, value }).to_vec();
-    Attr::new(AttrKind::Dialect { name: CONSTANT.name.into(), params })
+    numbered(&CONSTANT, value, Attr::ty(ty))
 }
 
 /// The value of a felt constant as it was written, and its type.
 pub fn constant_of(attr: Attr) -> Option<(&'static BigInt, Type)> {
+    let (value, ty) = parts(params_of(attr, &CONSTANT)?)?;
+    Some((value, ty.as_type()?))
+}
+
+/// The name and the prime in a `#felt.field`.
+pub(crate) fn declaration_of(attr: Attr) -> Option<(&'static str, &'static BigInt)> {
+    let (prime, name) = parts(params_of(attr, &FIELD)?)?;
+    Some((name.as_str()?, prime))
+}
+
+/// Both attributes hold a number, and one thing about it.
+fn numbered(def: &AttrDef, value: BigInt, about: Attr) -> Attr {
+    let value = Attr::new(AttrKind::WideInteger { value, ty: Type::int(LITERAL_BITS) });
+    let params = [value, about].map(|value| Param { key: None, value }).to_vec();
+    Attr::new(AttrKind::Dialect { name: def.name.into(), params })
+}
+
+fn params_of(attr: Attr, def: &AttrDef) -> Option<&'static [Param]> {
     match attr.kind() {
-        AttrKind::Dialect { name, params } if name.as_str() == CONSTANT.name => parts(params),
+        AttrKind::Dialect { name, params } if name.as_str() == def.name => Some(params),
         _ => None,
     }
 }
 
-fn parts(params: &[Param]) -> Option<(&'static BigInt, Type)> {
+fn parts(params: &[Param]) -> Option<(&'static BigInt, Attr)> {
     let AttrKind::WideInteger { value, .. } = params.first()?.value.kind() else { return None };
-    Some((value, params.get(1)?.value.as_type()?))
+    Some((value, params.get(1)?.value))
+}
+
+fn parse_number(p: &mut Parser) -> Result<BigInt> {
+    match p.number_of(Type::int(LITERAL_BITS))?.kind() {
+        AttrKind::Integer { value, .. } => Ok(BigInt::from(*value)),
+        AttrKind::WideInteger { value, .. } => Ok(value.clone()),
+        _ => Err(p.expected("an integer")),
+    }
+}
+
+fn parse_field(p: &mut Parser) -> Result<Attr> {
+    p.expect("<")?;
+    let name = Attr::string(p.string()?);
+    p.expect(",")?;
+    let prime = parse_number(p)?;
+    if p.eat(":") {
+        p.ty()?;
+    }
+    p.expect(">").map(|()| numbered(&FIELD, prime, name))
+}
+
+fn print_field(p: &mut Printer, params: &[Param]) {
+    let Some((prime, name)) = parts(params) else { return };
+    p.str("<").attr(name).str(", ").display(prime).str(">");
 }
 
 fn parse_literal(p: &mut Parser) -> Result<(BigInt, Type)> {
-    let value = match p.number_of(Type::int(LITERAL_BITS))?.kind() {
-        AttrKind::Integer { value, .. } => BigInt::from(*value),
-        AttrKind::WideInteger { value, .. } => value.clone(),
-        _ => return Err(p.expected("an integer")),
-    };
+    let value = parse_number(p)?;
     let is_typed = p.eat(":") || p.peek("<");
     Ok((value, if is_typed { parse_within(p, "felt")? } else { FeltType::default().ty() }))
 }
@@ -69,7 +109,10 @@ fn print_literal(p: &mut Printer, value: &BigInt, ty: Type) {
 }
 
 fn print_attr(p: &mut Printer, params: &[Param]) {
-    let Some((value, ty)) = parts(params) else { return };
+    let Some((value, ty)) = parts(params).and_then(|(value, ty)| Some((value, ty.as_type()?)))
+    else {
+        return;
+    };
     print_literal(p.str("<const "), value, ty);
     p.str(">");
 }
@@ -86,6 +129,7 @@ op! {
     pub Const = "felt.const" {
         results { result: One(weftc_core::declare::TypeConstraint::new("a felt", |ty| FeltType::of(ty).is_some())) }
         attrs { value = "value": One(CONSTANT_ATTR) }
+        traits: CONSTANT,
         effect: Effect::Pure,
         syntax: Syntax::Custom {
             parse: |p, op| {

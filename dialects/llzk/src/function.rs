@@ -15,7 +15,8 @@ use weftc_core::{
 
 use crate::{
     syntax::{self, PATH_ATTR},
-    types::{expect_unifies, parse_arguments, print_arguments},
+    types::{parse_arguments, print_arguments},
+    unify::expect_unifies,
 };
 
 op! {

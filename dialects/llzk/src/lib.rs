@@ -1,11 +1,14 @@
 //! The LLZK dialects, which describe zero-knowledge circuits. Each has a module.
 
+mod affine;
 pub mod array;
 pub mod boolean;
 pub mod cast;
+mod constant;
 pub mod constrain;
 pub mod felt;
 mod field;
+mod fields;
 mod fold;
 pub mod function;
 pub mod global;
@@ -14,10 +17,19 @@ pub mod llzk;
 pub mod pod;
 pub mod poly;
 pub mod structure;
+mod substitute;
+mod symbols;
 mod syntax;
 mod types;
+mod unify;
 
+pub use affine::{AffineMap, AffineOp, AffineTerm, Poison};
+pub use constant::{Constant, Felt};
 pub use field::{Field, FieldOp};
-pub use fold::fold;
+pub use fields::Fields;
+pub use fold::{Fold, FoldError};
+pub use substitute::{Bindings, substitute, substitute_attr};
+pub use symbols::{Symbols, Template};
 pub use syntax::{MapOperands, map_operands};
 pub use types::{ArrayType, FeltType, PodType, StructType, type_variable, wildcard};
+pub use unify::{infer, is_concrete, unify};

@@ -12,7 +12,8 @@ use weftc_core::{
 
 use crate::{
     syntax::{self, typed},
-    types::{POD, PodType, expect_unifies},
+    types::{POD, PodType},
+    unify::expect_unifies,
 };
 
 op! {

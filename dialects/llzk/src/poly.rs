@@ -9,7 +9,7 @@ use weftc_core::{
     fail, op,
 };
 
-use crate::{syntax, types::expect_unifies};
+use crate::{syntax, unify::expect_unifies};
 
 const MAP_ATTR: AttrConstraint =
     AttrConstraint::new("an affine map", |attr| matches!(attr.kind(), AttrKind::AffineMap(_)));

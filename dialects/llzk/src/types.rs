@@ -1,7 +1,9 @@
 //! The types, each with a view of its parameters.
 
+use std::sync::LazyLock;
+
 use weftc_core::{
-    Attr, AttrKind, Ir, Name, Op, Result, Type, TypeDef, TypeKind, Value,
+    Attr, AttrKind, Name, Result, Type, TypeDef, TypeKind,
     declare::TypeConstraint,
     fail, inventory,
     text::{Parser, Printer},
@@ -120,7 +122,8 @@ impl StructType<'_> {
 
 /// The dimension or argument that is spelled `?`.
 pub fn wildcard() -> Attr {
-    Attr::int(i64::MIN, Type::index())
+    static WILDCARD: LazyLock<Attr> = LazyLock::new(|| Attr::int(i64::MIN, Type::index()));
+    *WILDCARD
 }
 
 /// The parameter that a `!poly.tvar` names.
@@ -128,50 +131,8 @@ pub fn type_variable(ty: Type) -> Option<Name> {
     ty.params_of(&VARIABLE_DEF)?.first()?.as_symbol()
 }
 
-/// Whether some binding of parameters could make the types equal.
-fn unify(a: Type, b: Type) -> bool {
-    if a == b || type_variable(a).or(type_variable(b)).is_some() {
-        return true;
-    }
-    let is_open = |attr: Attr| {
-        attr == wildcard() || matches!(attr.kind(), AttrKind::SymbolRef(_) | AttrKind::AffineMap(_))
-    };
-    let all = |a: &[Attr], b: &[Attr]| {
-        a.len() == b.len()
-            && a.iter().zip(b).all(|(&a, &b)| match a.as_type().zip(b.as_type()) {
-                Some((a, b)) => unify(a, b),
-                None => a == b || is_open(a) || is_open(b),
-            })
-    };
-    if let Some((a, b)) = FeltType::of(a).zip(FeltType::of(b)) {
-        a.field.is_none() || b.field.is_none()
-    } else if let Some((a, b)) = ArrayType::of(a).zip(ArrayType::of(b)) {
-        unify(a.element, b.element) && all(a.dimensions, b.dimensions)
-    } else if let Some((a, b)) = StructType::of(a).zip(StructType::of(b)) {
-        a.name == b.name && all(a.arguments, b.arguments)
-    } else if let Some((a, b)) = PodType::of(a).zip(PodType::of(b)) {
-        a.records.len() == b.records.len()
-            && a.records.iter().zip(&b.records).all(|(a, b)| a.0 == b.0 && unify(a.1, b.1))
-    } else {
-        false
-    }
-}
-
-/// Fails at `op` unless the type of `value` unifies with `expected`.
-pub(crate) fn expect_unifies(op: Op, ir: &Ir, value: Value, expected: Type) -> Result<()> {
-    let (name, actual) = (op.def(ir).name, value.ty(ir));
-    if !unify(actual, expected) {
-        fail!(
-            op.loc(ir),
-            "`{name}` needs a value of type {expected}, but has one of type {actual}"
-        );
-    }
-    Ok(())
-}
-
-/// Verifies that the two operands of `op` have types that unify.
-pub(crate) fn verify_pair(op: Op, ir: &Ir) -> Result<()> {
-    expect_unifies(op, ir, op.operand(ir, 1), op.operand(ir, 0).ty(ir))
+pub(crate) fn variable(name: Name) -> Type {
+    make(&VARIABLE_DEF, [Attr::symbol(name)])
 }
 
 /// Takes a type, which may be `<...>` alone if it is the type of `dialect`.
@@ -195,8 +156,8 @@ fn parse_felt(p: &mut Parser) -> Result<Type> {
 
 fn parse_variable(p: &mut Parser) -> Result<Type> {
     p.expect("<")?;
-    let name = Attr::symbol(p.symbol()?);
-    p.expect(">").map(|()| make(&VARIABLE_DEF, [name]))
+    let name = p.symbol()?;
+    p.expect(">").map(|()| variable(name))
 }
 
 /// Takes a template argument. An integer is an `index` unless it is a boolean.

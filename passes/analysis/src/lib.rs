@@ -20,6 +20,7 @@ mod footprint;
 mod loops;
 mod pair;
 mod poly;
+mod short;
 mod sweep;
 
 pub use access::{Access, Subscripts};
@@ -28,4 +29,5 @@ pub use carried::{Carried, Induction, Reduction, is_defined_in};
 pub use dependence::{Dependences, Direction, Order};
 pub use flagged::without_poison_flags;
 pub use loops::{is_loop, loops_of};
+pub use short::short_loops;
 pub use sweep::{Link, Nest, Pairing, Sweeps};

@@ -1,4 +1,4 @@
-//! What a schedule has done to a trip count that is known only at run time.
+//! What is known of a trip count that is no constant.
 
 use weftc_core::{Attr, Ir, Op};
 

@@ -19,7 +19,7 @@ pub(crate) use refuse::{cause_of_refusal, place};
 use weftc_core::{Block, Ir, Map, Name, Op, Program, Result};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_raise::emit::{Emit, body};
-use weftc_structured::SpatialRegion;
+use weftc_structured::{SpatialRegion, scf::TripHint};
 
 use crate::ComplexArithmetic;
 
@@ -65,7 +65,11 @@ pub(crate) fn finish(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) 
     merge::fold_and_merge(ir, region.body_block(ir));
     weftc_raise::refine(ir, &around.layout, *region);
     storage::hoist(ir, region);
-    refuse::check(ir, around, region)
+    refuse::check(ir, around, region)?;
+    for (op, trips) in weftc_analysis::short_loops(ir, *region, &around.layout) {
+        TripHint { at_most: Some(trips), ..TripHint::of(ir, op) }.set(ir, op);
+    }
+    Ok(())
 }
 
 /// The one block of a function, which is raised first if it has branches.

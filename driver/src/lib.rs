@@ -36,7 +36,7 @@ use {
 pub use {
     weftc_analysis as analysis, weftc_core as ir, weftc_core::inventory,
     weftc_fabric_model as fabric_model, weftc_narrowing as narrowing, weftc_passes as passes,
-    weftc_rtl as fabric_rtl,
+    weftc_rtl as fabric_rtl, weftc_specialize as specialize,
 };
 
 /// The ops that a pass may match and build.

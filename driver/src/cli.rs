@@ -4,7 +4,7 @@ use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{compile, explore, fabric, opt, output, reference, run};
+use crate::{compile, explore, fabric, opt, output, reference, run, witness};
 
 pub(crate) const REFUSED: u8 = 1;
 pub(crate) const WRONG_USAGE: u8 = 2;
@@ -51,6 +51,15 @@ Examples:
   weftc explore dot.mlir --entry dot --arg x.npy --arg y.npy")]
     Explore(explore::Args),
     Opt(opt::Args),
+    /// Compute the public outputs of an LLZK circuit, and print them as JSON
+    #[command(after_help = "\
+Inputs are JSON numbers or decimal strings, as in {\"x\": 3, \"row\": [1, \"2\"]}.
+
+Examples:
+  weftc witness circuit.llzk --inputs inputs.json
+  weftc witness circuit.llzk --inputs inputs.json --field bn254 --check
+  weftc witness circuit.llzk --inputs inputs.json --on fabric --stats stats.json")]
+    Witness(witness::Args),
     /// List, describe and make Fabrics, and write them as SystemVerilog
     #[command(
         subcommand,
@@ -89,6 +98,7 @@ impl Command {
             Self::Explore(args) => args.execute().map(|()| ExitCode::SUCCESS),
             Self::Reference { page } => output::print(&page.text()).map(|()| ExitCode::SUCCESS),
             Self::Opt(args) => opt::run(&args),
+            Self::Witness(args) => args.execute().map(|()| ExitCode::SUCCESS),
             Self::Fabric(command) => command.execute().map(|()| ExitCode::SUCCESS),
         }
     }

@@ -21,6 +21,7 @@ mod report;
 mod rtl;
 mod run;
 mod target;
+mod witness;
 
 use std::{process::ExitCode, thread};
 

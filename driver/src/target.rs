@@ -21,8 +21,9 @@ use crate::compile::Recorded;
 pub(crate) const OWNERSHIP: &str = "ownership";
 const EXECUTION_SHAPE: &str = "execution-shape";
 const SEARCH: &str = "search";
+const BUDGETS: [&str; 3] = ["off", "fast", "full"];
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Target")]
 pub(crate) struct Flags {
     /// Put this whole function on the Fabric, by its source name; can be repeated [default: whatever pays]
@@ -35,7 +36,7 @@ pub(crate) struct Flags {
     #[arg(long, value_parser = ["fused", "split"])]
     shape: Option<String>,
     /// How much work goes into finding a faster schedule [default: fast]
-    #[arg(long, value_parser = ["off", "fast", "full"])]
+    #[arg(long, value_parser = BUDGETS)]
     search: Option<String>,
     /// Keep complex library calls, which no kernel can hold, or expand them for all operands or moderate ones [default: precise]
     #[arg(long, value_parser = ComplexArithmetic::WORDS)]
@@ -61,6 +62,40 @@ pub(crate) struct Flags {
     /// Print no summary and no progress
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+/// Those of [`Flags`] that bear on a circuit, which is one kernel and has no floats.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target")]
+pub(crate) struct CircuitFlags {
+    /// A built-in Fabric (small, default, large) or a Fabric file [default: default]
+    #[arg(long, value_name = "NAME|FILE")]
+    fabric: Option<PathBuf>,
+    /// How much work goes into finding a faster schedule [default: fast]
+    #[arg(long, value_parser = BUDGETS)]
+    search: Option<String>,
+    /// Write decisions, counts and times to this JSON file
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Evaluate candidates and build RTL models on this many threads [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Print no summary and no progress
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl CircuitFlags {
+    pub(crate) fn widen(&self) -> Flags {
+        Flags {
+            fabrics: self.fabric.iter().cloned().collect(),
+            search: self.search.clone(),
+            stats: self.stats.clone(),
+            jobs: self.jobs,
+            quiet: self.quiet,
+            ..Flags::default()
+        }
+    }
 }
 
 fn reason(text: &str) -> Result<String> {

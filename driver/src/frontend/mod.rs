@@ -86,6 +86,11 @@ pub(crate) struct Text {
 }
 
 impl Text {
+    /// A file of MLIR text, whatever its name.
+    pub(crate) fn mlir(path: &Path) -> Result<Self> {
+        Input { path: path.to_owned(), language: Language::Mlir, is_bitcode: false }.text()
+    }
+
     pub(crate) fn read(&self) -> weftc_core::Result<Program> {
         let mut program = match self.is_mlir {
             true => weftc_core::parse(self.file, &self.bytes, &Default::default())?,

@@ -1,0 +1,94 @@
+//! `weftc witness`.
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use weftc_core::Name;
+use weftc_witness::{Circuit, Difference, Evaluation, Options};
+
+use crate::{
+    frontend::Text,
+    output,
+    report::{self, Stats, timed},
+    rtl,
+    run::Level,
+    target,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The circuit: an LLZK module with `llzk.main`
+    #[arg(value_name = "FILE.llzk")]
+    file: PathBuf,
+    /// The arguments of the main struct's @compute: a JSON object keyed by `function.arg_name`
+    #[arg(long, value_name = "FILE.json")]
+    inputs: PathBuf,
+    /// The level at which @compute runs; all but source need a field of at most 64 bits
+    #[arg(long, value_enum, value_name = "LEVEL", default_value = "source")]
+    on: Level,
+    /// Evaluate @constrain too, and compare the other levels with source
+    #[arg(long)]
+    check: bool,
+    /// The field of a felt that names none [default: the only field that the circuit names]
+    #[arg(long, value_name = "NAME")]
+    field: Option<String>,
+    /// Stop after this many cycles; on source, an op takes about one
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_steps)]
+    max_cycles: u64,
+    #[command(flatten)]
+    rtl: rtl::Flags,
+    #[command(flatten)]
+    target: target::CircuitFlags,
+}
+
+impl Args {
+    fn target(&self) -> target::Flags {
+        self.target.widen()
+    }
+
+    pub(crate) fn execute(self) -> Result<()> {
+        if let Some(flag) = self.rtl.first_given() {
+            ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
+        }
+        let mut frontend = 0.0;
+        let text = timed(&mut frontend, || Text::mlir(&self.file))?;
+        let program = timed(&mut frontend, || text.read())?;
+        let mut options = Options::default();
+        (options.field, options.max_steps) =
+            (self.field.as_deref().map(Name::new), self.max_cycles);
+        let mut circuit = timed(&mut frontend, || Circuit::new(&program, options))?;
+        let file = Name::new(&self.inputs.to_string_lossy());
+        let json = fs::read(&self.inputs).with_context(|| format!("cannot read `{file}`"))?;
+        let inputs = timed(&mut frontend, || circuit.read_inputs(file, &json))?;
+
+        let mut seconds = 0.0;
+        let checked =
+            self.check.then(|| timed(&mut seconds, || circuit.check(&inputs))).transpose()?;
+        let (witness, mut stats) = match self.on {
+            Level::Source => {
+                let stats = Stats::new(self.on, &self.target().resolve(None)?, &[], None);
+                match &checked {
+                    Some(checked) => (checked.witness.clone(), stats),
+                    None => (timed(&mut seconds, || circuit.compute(&inputs))?, stats),
+                }
+            }
+            level => bail!("a witness cannot be computed on `{level}`"),
+        };
+        if let Some(Evaluation { witness: expected, constraints, .. }) = &checked {
+            if let Some(Difference { path, left, right, .. }) = expected.first_difference(&witness)
+            {
+                bail!("check failed: `{path}` is {left} on source, but {right} on {}", self.on);
+            }
+            let mut verdict =
+                format!("check passed: {} held", report::count(constraints, "constraint"));
+            if self.on != Level::Source {
+                verdict += &format!(", and source and {} agree", self.on);
+            }
+            stats.remarks.push(verdict);
+        }
+        stats.seconds.frontend += frontend;
+        stats.seconds.simulate += seconds;
+        stats.publish(&self.target())?;
+        output::print(&format!("{witness}\n"))
+    }
+}

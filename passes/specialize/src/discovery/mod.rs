@@ -16,7 +16,7 @@ mod uses;
 
 use std::rc::Rc;
 
-use weftc_core::{Attr, Ir, Map, Name, Op, Result, Set, Type, fail};
+use weftc_core::{Attr, Ir, Map, Op, Result, Set, Type, fail};
 use weftc_llzk::{Bindings, Fields, Symbols, function, structure, substitute};
 
 use self::{evaluate::Evaluator, uses::Uses};
@@ -116,7 +116,7 @@ impl<'a> Discovery<'a> {
         let Self { ir, symbols, .. } = *self;
         let mut evaluator = self.evaluator(source, bindings)?;
         let params = symbols.template(ir, source).map_or(&[][..], |template| template.params);
-        let arguments = params.iter().map(|&param| bindings.get(&self.name(param)?).copied());
+        let arguments = params.iter().map(|&param| bindings.get(&param.symbol_name(ir)?).copied());
         let mut uses = Uses::new(*self, source, arguments.collect());
         let declared = |op: Op, key, bindings: &Bindings| {
             op.attr(ir, key).and_then(Attr::as_type).map(|ty| substitute(ty, bindings))
@@ -152,16 +152,12 @@ impl<'a> Discovery<'a> {
         }
         let mut evaluator = Evaluator::new(*self, bindings.clone());
         for &expr in self.symbols.template(ir, source).map_or(&[][..], |template| template.exprs) {
-            if let Some(name) = self.name(expr).filter(|name| !bindings.contains_key(name))
+            if let Some(name) = expr.symbol_name(ir).filter(|name| !bindings.contains_key(name))
                 && let Some(value) = evaluator.evaluate(expr)?
             {
                 evaluator.bindings.insert(name, value.to_attr());
             }
         }
         Ok(evaluator)
-    }
-
-    fn name(&self, definition: Op) -> Option<Name> {
-        definition.attr(self.ir, "sym_name")?.as_str().map(Name::from)
     }
 }

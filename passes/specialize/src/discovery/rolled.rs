@@ -1,7 +1,7 @@
 //! Struct types whose affine arguments make them stand for a family.
 
 use smallvec::SmallVec;
-use weftc_core::{Attr, Diagnostic, Loc, Result, Type, fail};
+use weftc_core::{Attr, Diagnostic, Loc, Result, Type};
 use weftc_llzk::{AffineMap, StructType};
 
 use super::shape::is_map;
@@ -51,12 +51,15 @@ impl Rolled {
     pub(super) fn evaluate(&self, position: usize, inputs: &[i64]) -> Result<i64> {
         let (attr, map) = &self.maps[position];
         let Some(map) = map else {
-            fail!(Loc::default(), "the affine struct argument {attr} must have exactly one result");
+            let message = format!("the affine struct argument {attr} must have exactly one result");
+            return Err(
+                Diagnostic::error(Loc::Unknown, message).with_help("use one map for each argument")
+            );
         };
         map.evaluate(inputs).map_err(|cause| {
             let message =
                 format!("the affine struct argument {attr} is poison at {inputs:?}: {cause}");
-            Diagnostic::error(Loc::default(), message)
+            Diagnostic::error(Loc::Unknown, message)
                 .with_help("change the map, so that it has a value wherever it is used")
         })
     }

@@ -3,6 +3,7 @@
 mod compile;
 mod complex;
 mod fabric;
+mod llzk;
 mod narrowing;
 mod rtl;
 mod search;
@@ -54,6 +55,8 @@ enum Suite {
     Rtl,
     /// Reading, verifying and printing MLIR, against mlir-opt and against a tenth of the input
     Text,
+    /// LLZK monomorphization, against a tenth of the iterations and of the specializations
+    Llzk,
 }
 
 struct Bench {
@@ -91,6 +94,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Suite::Simulator => fabric::simulator_cost(&bench)?,
             Suite::Rtl => rtl::against_verilator(&bench)?,
             Suite::Text => text::against_mlir_opt(&bench)?,
+            Suite::Llzk => llzk::growth(&bench)?,
         });
     }
 

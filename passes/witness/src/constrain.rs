@@ -10,7 +10,7 @@ use crate::{
 
 /// The most numbers, arrays and records in one value that is compared or printed.
 const MAX_NODES: usize = 1 << 25;
-const MAX_NESTING: usize = 256;
+pub(crate) const MAX_NESTING: usize = 256;
 
 /// Which members of structs are taken.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use weftc_llzk::{ArrayType, Constant, FeltType};
 
 use crate::{
     Data,
-    constrain::Members,
+    constrain::{MAX_NESTING, Members},
     json::Json,
     machine::Machine,
     value::{Value, fault},
@@ -14,7 +14,6 @@ use crate::{
 
 /// No field is this wide, and reading a longer number would take long.
 const MAX_DIGITS: usize = 2000;
-const MAX_NESTING: usize = 128;
 
 /// Inputs that fit the circuit that read them.
 pub struct Inputs {

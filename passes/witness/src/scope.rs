@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, fmt, rc::Rc};
 
-use weftc_core::{Attr, AttrKind, Map, Name, Op, Result, Type};
+use weftc_core::{Attr, AttrKind, Map, Name, Op, Result, Type, TypeKind};
 use weftc_llzk::{
     ArrayType, FeltType, PodType, StructType, felt, global, poly, structure, type_variable,
     wildcard,
@@ -12,6 +12,9 @@ use crate::{
     machine::Machine,
     value::{Value, fault},
 };
+
+/// A recursion can double a type at each call, long before it is too deep.
+const MAX_PARTS: usize = 10_000;
 
 pub(crate) struct Scope {
     /// The op from which symbol paths are resolved.
@@ -49,6 +52,16 @@ pub(crate) fn is_known(argument: Attr) -> bool {
     }
 }
 
+fn is_too_large(mut pending: Vec<Attr>) -> bool {
+    for _ in 0..=MAX_PARTS {
+        let Some(part) = pending.pop() else { return false };
+        if let Some(TypeKind::Dialect { params, .. }) = part.as_type().map(Type::kind) {
+            pending.extend(params);
+        }
+    }
+    true
+}
+
 impl Machine<'_> {
     /// The template around a definition, or else the definition itself.
     pub(crate) fn owner(&self, definition: Op) -> Op {
@@ -71,6 +84,9 @@ impl Machine<'_> {
         let key = (owner, arguments);
         if let Some(scope) = self.scopes.get(&key) {
             return Ok(scope.clone());
+        }
+        if is_too_large(key.1.iter().flatten().copied().collect()) {
+            return Err(fault(format!("a template's arguments have more than {MAX_PARTS} parts")));
         }
         let (ir, mut bindings) = (self.ir, Map::default());
         for (parameter, &argument) in self.parameter_ops(owner).to_vec().into_iter().zip(&key.1) {

@@ -14,6 +14,8 @@ use crate::{
 
 /// The most elements that an array may have.
 const MAX_ELEMENTS: usize = 1 << 24;
+/// The most elements of a zero that is kept for the next use of its type.
+const MAX_KEPT: usize = 256;
 
 /// Gives the inputs for the next affine map, which takes this many; `None` leaves the map in place.
 type Inputs<'a> = dyn FnMut(usize) -> Option<Vec<i64>> + 'a;
@@ -68,6 +70,9 @@ impl Machine<'_> {
         let zero = match self.layout(ty)? {
             Some(layout) => {
                 let items = self.zero_items(&layout)?;
+                if items.len() > MAX_KEPT && !layout.sizes.is_empty() {
+                    return Ok(Value::new_aggregate(layout, items));
+                }
                 Value::new_aggregate(layout, items)
             }
             None => self.number(&0.into(), ty)?.unwrap_or_default(),

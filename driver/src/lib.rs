@@ -12,6 +12,7 @@ mod fabric;
 mod frontend;
 mod function;
 mod host;
+mod includes;
 mod job;
 mod opt;
 mod output;
@@ -28,16 +29,16 @@ use std::{process::ExitCode, thread};
 // The linker drops a crate that nothing names, and with it the crate's registrations.
 use {
     weftc_arith as _, weftc_complex_lowering as _, weftc_dataflow as _, weftc_execution_shape as _,
-    weftc_fabric as _, weftc_fir as _, weftc_llvm as _, weftc_llzk as _, weftc_math as _,
-    weftc_memory as _, weftc_ownership as _, weftc_raise as _, weftc_schedule as _,
-    weftc_search as _, weftc_simplify as _, weftc_special_math as _, weftc_structured as _,
+    weftc_fabric as _, weftc_fir as _, weftc_llvm as _, weftc_llzk as _, weftc_llzk_folding as _,
+    weftc_math as _, weftc_memory as _, weftc_ownership as _, weftc_raise as _,
+    weftc_schedule as _, weftc_search as _, weftc_special_math as _, weftc_structured as _,
     weftc_to_dataflow as _,
 };
 
 pub use {
     weftc_analysis as analysis, weftc_core as ir, weftc_core::inventory,
     weftc_fabric_model as fabric_model, weftc_narrowing as narrowing, weftc_passes as passes,
-    weftc_rtl as fabric_rtl, weftc_specialize as specialize,
+    weftc_rtl as fabric_rtl, weftc_simplify as simplify, weftc_specialize as specialize,
 };
 
 /// The ops that a pass may match and build.

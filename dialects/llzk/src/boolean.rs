@@ -23,7 +23,7 @@ macro_rules! connectives {
                 operands { lhs: One(I1), rhs: One(I1) }
                 results { result: One(I1) }
                 effect: Effect::Pure,
-                syntax: Syntax::Format("$lhs `,` $rhs attr-dict"),
+                syntax: typed!("$lhs `,` $rhs", "lhs", "rhs"),
             }
         )*}
     };
@@ -44,7 +44,7 @@ op! {
         operands { input: One(I1) }
         results { result: One(I1) }
         effect: Effect::Pure,
-        syntax: Syntax::Format("$input attr-dict"),
+        syntax: typed!("$input", "input"),
     }
 
     /// Compares felts as unsigned integers.

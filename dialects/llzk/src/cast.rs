@@ -7,14 +7,15 @@ use weftc_core::{
     text::{OpParser, OpPrinter, OpState},
 };
 
-use crate::{syntax, types::FELT};
+use crate::{syntax, type_variable, types::FELT};
 
 const OVERFLOWS: &[&str] = &["assert", "sat", "wrap", "trunc"];
 const OVERFLOW: AttrConstraint = AttrConstraint::new("an overflow rule", |attr| {
     attr.as_str().is_some_and(|word| OVERFLOWS.contains(&word))
 });
-const INTEGER: TypeConstraint =
-    TypeConstraint::new("i1 or index", |ty| ty.is_index() || ty == Type::bool());
+const INTEGER: TypeConstraint = TypeConstraint::new("i1 or index", |ty| {
+    ty.is_index() || ty == Type::bool() || type_variable(ty).is_some()
+});
 
 /// What a cast does with a value that its result cannot hold.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -87,10 +87,17 @@ fn print_field(p: &mut Printer, params: &[Param]) {
     p.str("<").attr(name).str(", ").display(prime).str(">");
 }
 
-fn parse_literal(p: &mut Parser) -> Result<(BigInt, Type)> {
+/// Takes a number, and its type if it states one.
+pub(crate) fn parse_literal(p: &mut Parser) -> Result<(BigInt, Option<Type>)> {
     let value = parse_number(p)?;
-    let is_typed = p.eat(":") || p.peek("<");
-    Ok((value, if is_typed { parse_within(p, "felt")? } else { FeltType::default().ty() }))
+    let mut ty = None;
+    if p.peek("<") {
+        ty = Some(parse_within(p, "felt")?);
+    }
+    if p.eat(":") {
+        ty = Some(parse_within(p, "felt")?);
+    }
+    Ok((value, ty))
 }
 
 fn parse_attr(p: &mut Parser) -> Result<Attr> {
@@ -98,7 +105,8 @@ fn parse_attr(p: &mut Parser) -> Result<Attr> {
     p.expect("const")?;
     let (value, ty) = parse_literal(p)?;
     p.expect(">")?;
-    Ok(constant(value, if p.eat(":") { p.ty()? } else { ty }))
+    let ty = if p.eat(":") { Some(p.ty()?) } else { ty };
+    Ok(constant(value, ty.unwrap_or(FeltType::default().ty())))
 }
 
 fn print_literal(p: &mut Printer, value: &BigInt, ty: Type) {
@@ -134,6 +142,7 @@ op! {
         syntax: Syntax::Custom {
             parse: |p, op| {
                 let (value, ty) = parse_literal(p)?;
+                let ty = ty.unwrap_or(FeltType::default().ty());
                 op.attr("value", constant(value, ty));
                 op.types("result", [ty]);
                 p.attr_dict(op)

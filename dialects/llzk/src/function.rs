@@ -15,9 +15,13 @@ use weftc_core::{
 
 use crate::{
     syntax::{self, PATH_ATTR},
-    types::{parse_arguments, print_arguments},
+    types::{StructType, parse_arguments, print_arguments},
     unify::expect_unifies,
 };
+
+pub(crate) const ALLOW_WITNESS: &str = "function.allow_witness";
+pub(crate) const ALLOW_CONSTRAINT: &str = "function.allow_constraint";
+pub(crate) const ALLOW_NON_NATIVE: &str = "function.allow_non_native_field_ops";
 
 op! {
     /// A function of a circuit. Without a body, it is defined elsewhere.
@@ -31,11 +35,12 @@ op! {
         }
         regions { body }
         traits: ISOLATED | SYMBOL | CALLABLE,
-        syntax: FUNCTION_SYNTAX,
+        syntax: Syntax::Custom { parse: parse_def, print: print_def },
         verify: |op, ir| match op.region(ir, 0).entry(ir) {
             Some(entry) => expect_types(ir, op, "arguments", &entry.arguments(ir), signature(op, ir).0, "its type"),
             None => Ok(()),
         },
+        verify_symbols: crate::verify::verify_if_last,
     }
 
     /// Returns from a function of a circuit.
@@ -58,7 +63,37 @@ op! {
     }
 }
 
-fn signature(function: Op, ir: &Ir) -> (&'static [Type], &'static [Type]) {
+/// What a function allows by having the name and the shape of a method.
+pub(crate) fn implied(name: &str, inputs: &[Type], results: &[Type]) -> &'static [&'static str] {
+    let is_struct = |ty: &Type| StructType::of(*ty).is_some();
+    match (name, inputs, results) {
+        ("compute", _, [own]) if is_struct(own) => &[ALLOW_WITNESS],
+        ("product", _, [own]) if is_struct(own) => &[ALLOW_WITNESS, ALLOW_CONSTRAINT],
+        ("constrain", [own, ..], []) if is_struct(own) => &[ALLOW_CONSTRAINT],
+        _ => &[],
+    }
+}
+
+fn parse_def<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    let Syntax::Custom { parse, .. } = FUNCTION_SYNTAX else { unreachable!("it is custom") };
+    parse(p, op)?;
+    let name = op.get("sym_name").and_then(Attr::as_str).unwrap_or_default();
+    let ty = op.get("function_type").and_then(Attr::as_type);
+    let (inputs, results) = ty.and_then(Type::signature).unwrap_or_default();
+    for key in implied(name, inputs, results) {
+        if op.get(key).is_none() {
+            op.attr(key, Attr::unit());
+        }
+    }
+    Ok(())
+}
+
+fn print_def(p: &mut OpPrinter, op: Op) {
+    let Syntax::Custom { print, .. } = FUNCTION_SYNTAX else { unreachable!("it is custom") };
+    print(p, op);
+}
+
+pub(crate) fn signature(function: Op, ir: &Ir) -> (&'static [Type], &'static [Type]) {
     let ty = function.attr(ir, "function_type").and_then(Attr::as_type);
     ty.and_then(Type::signature).unwrap_or_default()
 }

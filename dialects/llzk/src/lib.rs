@@ -22,6 +22,7 @@ mod symbols;
 mod syntax;
 mod types;
 mod unify;
+mod verify;
 
 pub use affine::{AffineMap, AffineOp, AffineTerm, Poison};
 pub use constant::{Constant, Felt};
@@ -33,3 +34,4 @@ pub use symbols::{Symbols, Template};
 pub use syntax::{MapOperands, map_operands};
 pub use types::{ArrayType, FeltType, PodType, StructType, type_variable, wildcard};
 pub use unify::{infer, is_concrete, unify};
+pub use verify::verify_definition;

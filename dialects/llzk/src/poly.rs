@@ -21,6 +21,7 @@ op! {
         regions { body }
         traits: ISOLATED | SYMBOL | SYMBOL_TABLE | NO_TERMINATOR,
         syntax: Syntax::Format("$sym_name $body attr-dict"),
+        verify_symbols: crate::verify::verify_if_last,
     }
 
     /// A parameter of a template.

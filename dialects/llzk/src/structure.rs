@@ -4,12 +4,17 @@ use weftc_core::{
     Effect,
     declare::{
         Syntax,
-        constraints::{ANY, SYMBOL_ATTR, SYMBOL_NAME_ATTR, TYPE_ATTR},
+        constraints::{ANY, INDEX, SYMBOL_ATTR, SYMBOL_NAME_ATTR, TYPE_ATTR},
     },
     op,
 };
 
-use crate::{syntax::typed, types::STRUCT};
+use crate::{
+    syntax::{self, typed},
+    types::STRUCT,
+};
+
+const MEMBER: &str = "$component `[` $member_name `]`";
 
 op! {
     /// A component: its members, and the functions that compute and constrain them.
@@ -18,6 +23,7 @@ op! {
         regions { body }
         traits: ISOLATED | SYMBOL | SYMBOL_TABLE | NO_TERMINATOR,
         syntax: Syntax::Format("$sym_name $body attr-dict"),
+        verify_symbols: crate::verify::verify_if_last,
     }
 
     /// A member of a component.
@@ -35,13 +41,24 @@ op! {
         syntax: typed!("", "result"),
     }
 
-    /// Reads a member.
+    /// Reads a member. The map operands feed a column's `tableOffset`.
     pub ReadMember = "struct.readm" {
-        operands { component: One(STRUCT) }
+        operands { component: One(STRUCT), map_operands: Many(INDEX) }
         results { result: One(ANY) }
         attrs { member = "member_name": One(SYMBOL_ATTR) }
         effect: Effect::Read,
-        syntax: typed!("$component `[` $member_name `]`", "component", "result"),
+        syntax: Syntax::Custom {
+            parse: |p, op| {
+                p.format(op, MEMBER)?;
+                syntax::parse_braced_maps(p, op)?;
+                syntax::parse_types(p, op, &["component", "result"])
+            },
+            print: |p, op| {
+                syntax::print_maps(p.format(op, MEMBER), op, " {", "}");
+                syntax::print_types(p, op, &["component", "result"]);
+            },
+        },
+        verify: syntax::verify_maps,
     }
 
     /// Writes a member.

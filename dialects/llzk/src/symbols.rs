@@ -9,6 +9,9 @@ use crate::{
     substitute::{Rewrite, rewrite},
 };
 
+/// Marks a module at which paths start.
+pub(crate) const ROOT: &str = "llzk.lang";
+
 /// Every symbol of a program. A lookup takes time in the length of its path alone.
 #[derive(Clone, Debug)]
 pub struct Symbols {
@@ -33,8 +36,8 @@ pub struct Template<'a> {
 }
 
 /// Whether `op` is a module that has `llzk.lang`.
-pub(crate) fn is_root(ir: &Ir, op: Op) -> bool {
-    op.is::<ModuleOp>(ir) && op.attr(ir, "llzk.lang").is_some()
+fn is_root(ir: &Ir, op: Op) -> bool {
+    op.is::<ModuleOp>(ir) && op.attr(ir, ROOT).is_some()
 }
 
 /// The names in a symbol reference; none for another attribute.

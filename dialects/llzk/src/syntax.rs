@@ -27,16 +27,17 @@ macro_rules! typed {
 }
 pub(crate) use typed;
 
-/// Where ops work on felts, an omitted type repeats the last, or else is a felt of no field.
+/// Where ops work on scalars, an omitted type repeats the last, or else is `i1` or a felt of no field.
 pub(crate) fn parse_types(p: &mut OpParser, op: &mut OpState, groups: &[&str]) -> Result<()> {
     let dialect = op.def().dialect();
     let may_omit = matches!(dialect, "felt" | "bool" | "cast" | "constrain");
-    let mut ty = FeltType::default().ty();
+    let only = op.def().operands.first().and_then(|group| group.constraint.only);
+    let mut ty = only.filter(|_| dialect == "bool").map_or(FeltType::default().ty(), |only| only());
     for (index, group) in groups.iter().enumerate() {
         let separator = if index == 0 { ":" } else { "," };
         if !may_omit || p.peek(separator) {
             p.expect(separator)?;
-            ty = parse_within(p, dialect)?;
+            ty = parse_within(p, if *group == "array" { group } else { dialect })?;
         } else if op.def().name == "cast.tofelt" {
             ty = FeltType::default().ty();
         }
@@ -118,7 +119,7 @@ pub(crate) fn parse_maps<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Resu
 
 /// Takes `{(%d)[%s], ...}` if it comes next.
 pub(crate) fn parse_braced_maps<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
-    if p.eat("{") {
+    if p.eat("{") && !p.eat("}") {
         parse_maps(p, op)?;
         p.expect("}")?;
     }

@@ -9,6 +9,8 @@ use weftc_core::{
     text::{Parser, Printer},
 };
 
+use crate::felt;
+
 static FELT_DEF: TypeDef = TypeDef { parse: Some(parse_felt), ..TypeDef::named("felt.type") };
 static ARRAY_DEF: TypeDef =
     TypeDef { parse: Some(parse_array), print: Some(print_array), ..TypeDef::named("array.type") };
@@ -160,15 +162,22 @@ fn parse_variable(p: &mut Parser) -> Result<Type> {
     p.expect(">").map(|()| variable(name))
 }
 
-/// Takes a template argument. An integer is an `index` unless it is a boolean.
+/// Takes a template argument. A number is an `index`, unless it is a boolean or only a felt can hold it.
 pub(crate) fn parse_argument(p: &mut Parser) -> Result<Attr> {
     if p.eat("?") {
         return Ok(wildcard());
+    } else if !p.peek_number() {
+        return p.attr();
     }
-    let attr = p.attr()?;
-    Ok(match *attr.kind() {
-        AttrKind::Integer { value, ty } if ty == Type::int(64) => Attr::int(value, Type::index()),
-        _ => attr,
+    let (loc, (value, ty)) = (p.loc(), felt::parse_literal(p)?);
+    Ok(match (i64::try_from(&value), ty) {
+        (_, Some(ty)) if FeltType::of(ty).is_some() => felt::constant(value, ty),
+        (Ok(bit @ -1..=1), Some(ty)) if ty == Type::bool() => Attr::bool(bit != 0),
+        (_, Some(ty)) if !ty.is_index() && ty.int_width().is_none_or(|width| width == 1) => {
+            fail!(loc, "{value} cannot be an argument of type {ty}")
+        }
+        (Ok(index), _) => Attr::int(index, Type::index()),
+        (Err(_), _) => felt::constant(value, FeltType::default().ty()),
     })
 }
 

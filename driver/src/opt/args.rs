@@ -37,6 +37,12 @@ pub(crate) struct Args {
     /// Head a lone candidate with its identity and decisions too
     #[arg(long)]
     pub(super) print_identity: bool,
+    /// Before any step, replace each `include.from` of LLZK with its file
+    #[arg(long)]
+    pub(super) llzk_inline_includes: bool,
+    /// A folder to search for LLZK's includes, after that of the including file
+    #[arg(short = 'I', value_name = "DIR")]
+    pub(super) include_folders: Vec<PathBuf>,
 
     /// Treat the parts between marker lines as separate inputs
     #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true)]
@@ -115,7 +121,9 @@ pub(crate) fn respell(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsSt
                     respelt.push(argument);
                     break;
                 }
-                Some(flag) if flag.starts_with('-') => respelt.extend(respell_flag(flag, &command)),
+                Some(flag) if flag.starts_with('-') && !flag.starts_with("-I") => {
+                    respelt.extend(respell_flag(flag, &command))
+                }
                 _ => respelt.push(argument),
             }
         }

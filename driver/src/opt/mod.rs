@@ -20,7 +20,7 @@ pub(crate) use args::{Args, respell};
 use self::{args::Language, listing::Timings};
 use crate::{
     cli::{REFUSED, WRONG_USAGE},
-    fabric, output,
+    fabric, includes, output,
     render::{self, Source},
 };
 
@@ -181,7 +181,7 @@ impl Job<'_> {
 }
 
 fn parse(name: Name, Part { text, line_offset }: Part, args: &Args) -> Result<Program> {
-    let program = if name.to_ascii_lowercase().ends_with(".ll") {
+    let mut program = if name.to_ascii_lowercase().ends_with(".ll") {
         weftc_ll::read(name, &[&b"\n".repeat(line_offset as usize), text].concat())?
     } else {
         let options =
@@ -189,6 +189,9 @@ fn parse(name: Name, Part { text, line_offset }: Part, args: &Args) -> Result<Pr
         weftc_core::parse(name, text, &options)?
     };
     weftc_core::verify(&program.ir, *program.module)?;
+    if args.llzk_inline_includes {
+        includes::inline(&mut program, &args.input, &args.include_folders)?;
+    }
     Ok(program)
 }
 

@@ -4,6 +4,7 @@ mod canonicalize;
 mod cse;
 mod inline;
 
+pub use canonicalize::{FoldOp, Folder};
 #[doc(hidden)]
 pub use inline::mark_inlined;
 use weftc_core::{Block, Ir, Op, Program, Traits};

@@ -2,6 +2,7 @@
 
 mod branches;
 mod fold;
+mod folder;
 mod identities;
 mod structured;
 
@@ -11,14 +12,18 @@ use weftc_core::{
 use weftc_llvm as llvm;
 use weftc_raise::tidy;
 
+pub use self::folder::{FoldOp, Folder};
+
+use self::folder::Folders;
 use crate::{blocks, is_ordered};
 
 /// A sweep meets definitions before uses, so it settles all but what flows along a back edge.
 const MAX_SWEEPS: usize = 10;
 
 pub(crate) fn run(ir: &mut Ir, module: Op) {
+    let folders = &mut Folders::new(module);
     for _ in 0..MAX_SWEEPS {
-        let mut sweep = Sweep { ir, changed: false, has_policy: false };
+        let mut sweep = Sweep { ir, folders, changed: false, has_policy: false };
         sweep.enter(module, None);
         let changed = sweep.changed;
         let size = module.descendants(ir).len();
@@ -63,6 +68,7 @@ fn is_constant(ir: &Ir, op: Op) -> bool {
 
 struct Sweep<'a> {
     ir: &'a mut Ir,
+    folders: &'a mut Folders,
     changed: bool,
     /// Whether the nearest function states a floating-point policy.
     has_policy: bool,
@@ -117,7 +123,8 @@ impl Sweep<'_> {
         }
         let previous = op.previous(ir);
         let folded = fold::evaluate(ir, op, self.has_policy)
-            .or_else(|| identities::simplify(ir, op, self.has_policy));
+            .or_else(|| identities::simplify(ir, op, self.has_policy))
+            .or_else(|| self.folders.fold(ir, op));
         if let Some(value) = folded {
             let new = op.previous(ir).filter(|&new| Some(new) != previous);
             op.replace_with(ir, &[value]);

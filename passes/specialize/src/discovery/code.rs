@@ -8,10 +8,11 @@ use std::{
 };
 
 use smallvec::SmallVec;
-use weftc_core::{Op, Set, Type};
+use weftc_core::{Op, Set, Type, eval::Computation};
 use weftc_llzk::{Constant, Fold};
 
 use super::{
+    cost::Growth,
     endless::Tautology,
     rolled::{Integers, Rolled},
     shape::Shape,
@@ -47,7 +48,9 @@ pub(super) enum Action {
     /// Its results stay unknown, and it changes no aggregate.
     Nothing,
     Constant(Constant),
-    Fold(Fold),
+    /// The commonest kind of fold, which works on bare words.
+    Integer(Computation, Type),
+    Fold(Fold, Growth),
     /// A cast that changes no type.
     Forward,
     Allocate(Allocation),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use weftc_core::{Result, Type, Value, eval::Scalar};
-use weftc_llzk::{Constant, substitute};
+use weftc_llzk::substitute;
 
 use super::{
     UnknownWhile,
@@ -44,8 +44,7 @@ impl Evaluator<'_> {
         let (mut index, mut values) = (lower, &step.operands[3..]);
         while index < upper {
             self.assign(carried.clone(), values);
-            self.facts[body.arguments.start] =
-                Fact::Known(Constant::Int { bits: scalar.truncate(index as u64), ty: counter });
+            self.facts[body.arguments.start].set_integer(scalar.truncate(index as u64), counter);
             self.iterate(step, body)?;
             (index, values) = (index + stride, body.yielded());
         }

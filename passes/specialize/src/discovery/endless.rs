@@ -27,7 +27,7 @@ impl Tautology {
         let mut computed = Set::default();
         let is_outer = |slot: &Slot| *slot < before.arguments.start;
         for step in &before.steps {
-            if matches!(step.action, Action::Constant(_) | Action::Fold(_))
+            if matches!(step.action, Action::Constant(_) | Action::Integer(..) | Action::Fold(..))
                 && step.operands.iter().all(|slot| is_outer(slot) || computed.contains(slot))
             {
                 computed.insert(step.results.start);
@@ -38,16 +38,14 @@ impl Tautology {
             return Some(Self::Invariant(condition));
         }
         let step = before.steps.iter().find(|step| step.results.contains(&condition))?;
-        let (Action::Fold(fold), &[lhs, rhs]) = (&step.action, &step.operands[..]) else {
-            return None;
-        };
+        let [lhs, rhs] = step.operands[..] else { return None };
         let sides = [invariant(lhs), invariant(rhs)];
         let is_comparison = step.op.is::<CmpI>(ir) || step.op.is::<boolean::Cmp>(ir);
         if !is_comparison || (sides == [None, None] && lhs != rhs) {
             return None;
         }
         let extremes = extremes(step.op.operand(ir, 0).ty(ir), fields)?;
-        Some(Self::Comparison { fold: fold.clone(), sides, extremes })
+        Some(Self::Comparison { fold: Fold::of(step.op, ir, fields)?, sides, extremes })
     }
 
     pub(super) fn holds(&self, facts: &[Fact], fields: &Fields) -> bool {

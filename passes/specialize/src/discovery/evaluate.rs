@@ -3,12 +3,13 @@
 use std::{mem, ops::Range};
 
 use smallvec::SmallVec;
-use weftc_core::{Map, Op, Result, Value};
+use weftc_core::{Map, Op, Result, Value, eval::Computation};
 use weftc_llzk::{Bindings, Constant, Fold, function, substitute};
 
 use super::{
     Discovery,
     code::{Action, Allocation, Body, Part, RolledResult, Slot, Step},
+    cost::Growth,
     heap::{Fact, Heap},
     rolled::Integers,
     translate::translate,
@@ -61,9 +62,18 @@ impl<'a> Evaluator<'a> {
             self.steps_left = self.steps_left.saturating_sub(step.cost);
             let result = match &step.action {
                 Action::Nothing => continue,
+                &Action::Integer(ref computation, ty) => {
+                    match self.compute(computation, &step.operands) {
+                        Some(bits) => {
+                            self.facts[step.results.start].set_integer(bits, ty);
+                            continue;
+                        }
+                        None => Fact::Unknown,
+                    }
+                }
                 Action::Constant(constant) => Fact::Known(constant.clone()),
-                Action::Fold(fold) => {
-                    self.fold(fold, &step.operands).map_or(Fact::Unknown, Fact::Known)
+                Action::Fold(fold, growth) => {
+                    self.fold(fold, *growth, &step.operands).map_or(Fact::Unknown, Fact::Known)
                 }
                 Action::Forward => self.facts[step.operands[0]].clone(),
                 Action::Allocate(allocation) => self.allocate(step.op, allocation),
@@ -125,19 +135,22 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn fold(&mut self, fold: &Fold, operands: &[Slot]) -> Option<Constant> {
-        let (fields, known) = (self.discovery.fields, |&slot: &Slot| self.facts[slot].constant());
-        let result = match operands {
-            [a] => fold.apply(&[known(a)?], fields),
-            [a, b] => fold.apply(&[known(a)?, known(b)?], fields),
-            _ => fold
-                .apply(&operands.iter().map(known).collect::<Option<SmallVec<[_; 4]>>>()?, fields),
-        };
-        // A felt beyond a machine word takes this much longer.
-        let result = result.ok()?;
-        if result.as_felt().is_some_and(|felt| felt.as_u64().is_none()) {
-            self.steps_left = self.steps_left.saturating_sub(32);
+    fn compute(&self, computation: &Computation, operands: &[Slot]) -> Option<u64> {
+        let mut words = [0; 3];
+        for (word, &slot) in words.iter_mut().zip(operands) {
+            let Fact::Known(Constant::Int { bits, .. }) = self.facts[slot] else { return None };
+            *word = bits;
         }
+        computation.eval(words).ok()
+    }
+
+    fn fold(&mut self, fold: &Fold, growth: Growth, operands: &[Slot]) -> Option<Constant> {
+        let mut known = SmallVec::<[_; 4]>::new();
+        for &slot in operands {
+            known.push(self.facts[slot].constant()?);
+        }
+        let result = fold.apply(&known, self.discovery.fields).ok()?;
+        self.steps_left = self.steps_left.saturating_sub(growth.cost(&known, &result));
         Some(result)
     }
 
@@ -198,7 +211,12 @@ impl<'a> Evaluator<'a> {
     pub(super) fn assign(&mut self, targets: Range<Slot>, sources: &[Slot]) {
         match *sources {
             [] => {}
-            [only] => self.facts[targets.start] = self.facts[only].clone(),
+            [only] => match self.facts[only] {
+                Fact::Known(Constant::Int { bits, ty }) => {
+                    self.facts[targets.start].set_integer(bits, ty)
+                }
+                _ => self.facts[targets.start] = self.facts[only].clone(),
+            },
             _ => {
                 self.passing.extend(sources.iter().map(|&slot| self.facts[slot].clone()));
                 for (target, fact) in self.facts[targets].iter_mut().zip(&mut self.passing) {

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, mem, rc::Rc};
 
-use weftc_core::Op;
+use weftc_core::{Op, Type};
 use weftc_llzk::Constant;
 
 use super::{
@@ -29,6 +29,15 @@ impl Fact {
         match self {
             Self::Known(constant) => Some(constant),
             _ => None,
+        }
+    }
+
+    /// In place if it can, as moving a whole fact is most of the time of an integer op.
+    #[inline]
+    pub(super) fn set_integer(&mut self, value: u64, of: Type) {
+        match self {
+            Self::Known(Constant::Int { bits, ty }) => (*bits, *ty) = (value, of),
+            _ => *self = Self::Known(Constant::Int { bits: value, ty: of }),
         }
     }
 

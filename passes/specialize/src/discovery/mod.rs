@@ -5,6 +5,7 @@
 mod cells;
 mod code;
 mod control;
+mod cost;
 mod endless;
 mod evaluate;
 mod heap;

@@ -11,6 +11,7 @@ use weftc_structured::scf;
 
 use super::{
     code::{Action, Allocation, Body, Part, RolledResult, Slot, Step},
+    cost::{self, Growth},
     endless::Tautology,
     rolled::Rolled,
     shape::{Shapes, is_aggregate},
@@ -62,22 +63,8 @@ impl Translator<'_> {
         let (operands, results) = (self.slots(&op.operands(ir)), self.number(&op.results(ir)));
         let action = self.control(op).or_else(|| self.storage(op)).or_else(|| self.value(op));
         let action = action.unwrap_or_else(|| self.opaque(op));
-        let cost = self.cost(op, &action) + operands.len() as u64 / 4;
+        let cost = cost::fixed(&action, FieldOp::of(op, ir), operands.len());
         Step { op, operands: operands.into(), results, action, cost, is_visited: false.into() }
-    }
-
-    /// Roughly the time of one execution, over that of an integer addition.
-    fn cost(&self, op: Op, action: &Action) -> u64 {
-        use FieldOp::{Div, Inv, Pow, Shl};
-        let prime_bits = || Some(self.fields.of(self.ty(op.result(self.ir, 0)))?.prime().bits());
-        match (action, FieldOp::of(op, self.ir)) {
-            (_, Some(Div | Inv | Pow | Shl)) => prime_bits().map_or(1, |bits| bits * bits / 16 + 1),
-            (_, Some(_)) => 2,
-            (Action::Allocate(allocation), _) => 4 + 4 * allocation.initial.len() as u64,
-            (Action::Read(..) | Action::Write(_), _) => 4,
-            (Action::Opaque { rolled_results, .. }, _) => 1 + 4 * rolled_results.len() as u64,
-            _ => 1,
-        }
     }
 
     fn control(&mut self, op: Op) -> Option<Action> {
@@ -167,7 +154,12 @@ impl Translator<'_> {
         if op.operand_count(ir) == 0 {
             return fold.apply(&[] as &[Constant], self.fields).ok().map(Action::Constant);
         }
-        (!is_aggregate(self.ty(op.result(ir, 0)))).then_some(Action::Fold(fold))
+        let ty = self.ty(op.result(ir, 0));
+        match op.computation(ir) {
+            Some(computation) => Some(Action::Integer(computation, ty)),
+            None if is_aggregate(ty) => None,
+            None => Some(Action::Fold(fold, Growth::of(FieldOp::of(op, ir)))),
+        }
     }
 
     fn opaque(&self, op: Op) -> Action {

@@ -1,6 +1,6 @@
 //! Large inputs end in an answer or at a stated limit.
 
-use crate::fixture::{function, members};
+use crate::fixture::{Case, function, members};
 
 #[test]
 fn a_runaway_while_hits_the_step_limit() {
@@ -84,4 +84,41 @@ fn contents_beyond_the_storage_limit_are_forgotten_and_the_error_says_so() {
         ASK(%v) // here"
     ))
     .refuses("elements are kept");
+}
+
+/// A thousand iterations get a ten-thousandth of the default limit.
+fn scaled_down(body: &str) -> Case {
+    function(&format!(
+        "%row = array.new : !Row
+        %zero = felt.const 0 : !F
+        %limit = felt.const 1000 : !F
+        %end = scf.while (%i = %zero) : (!F) -> !F {{ // here
+          %go = bool.cmp lt(%i, %limit) : !F, !F
+          scf.condition(%go) %i : !F
+        }} do {{
+        ^bb0(%j: !F):
+          {body}
+          %one = felt.const 1 : !F
+          %next = felt.add %j, %one : !F, !F
+          scf.yield %next : !F
+        }}"
+    ))
+    .with(|case| case.options.max_steps /= 10_000)
+}
+
+#[test]
+fn the_default_limit_admits_ten_million_small_iterations() {
+    scaled_down(
+        "%at = cast.toindex %j : !F
+        %parity = arith.remui %at, %c2 : index
+        array.write %row[%c0] = %parity : !Row, index
+        %v = array.read %row[%c0] : !Row, index
+        ASK(%v)",
+    )
+    .requests("Cell<0> Cell<1>");
+}
+
+#[test]
+fn slow_arithmetic_counts_for_more() {
+    scaled_down("%power = felt.pow %limit, %j : !F, !F").refuses("evaluation steps");
 }

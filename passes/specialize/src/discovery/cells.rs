@@ -63,6 +63,18 @@ impl Path {
 }
 
 impl Cell {
+    fn empty_group(census: &Census) -> Self {
+        Self::Group(Rc::new(Group { cells: Vec::new(), _counted_in: census.clone() }))
+    }
+
+    pub(super) fn nested(mut contents: Contents, census: &Census) -> Self {
+        // Even an empty aggregate takes room, so it gets a group to be counted by.
+        if matches!(contents.root, Self::Unknown) {
+            contents.root = Self::empty_group(census);
+        }
+        Self::Nested(Rc::new(contents))
+    }
+
     /// `None` where nothing is known.
     pub(super) fn get(&self, path: &Path) -> Option<&Self> {
         let cell = path.0.iter().try_fold(self, |cell, &digit| match cell {
@@ -82,7 +94,7 @@ impl Cell {
 
     fn child(&mut self, index: usize, census: &Census) -> &mut Self {
         let Self::Group(group) = self else {
-            *self = Self::Group(Rc::new(Group { cells: Vec::new(), _counted_in: census.clone() }));
+            *self = Self::empty_group(census);
             return self.child(index, census);
         };
         let cells = &mut Rc::make_mut(group).cells;

@@ -161,7 +161,7 @@ impl Heap {
                 let (shape, root) = (storage.contents.shape.clone(), self.root(&storage).clone());
                 match whole.part(indices) {
                     Some(part) if part.depth() != shape.depth() => Cell::Unknown,
-                    Some(_) if is_element => Cell::Nested(Rc::new(Contents { shape, root })),
+                    Some(_) if is_element => Cell::nested(Contents { shape, root }, &self.census),
                     Some(part) if part.has_extents_of(&shape) => root,
                     _ => Cell::Unknown,
                 }

@@ -74,7 +74,7 @@ impl Evaluator<'_> {
         if let Some(write) = self.heap.overflow {
             let limit = 16 * MAX_GROUPS;
             let note =
-                format!("this write forgot its target, as only about {limit} elements are kept");
+                format!("this write forgot its target, as at most {limit} elements are kept");
             error = error.with_note(write.loc(ir), note);
         }
         error.with_help("compute the value from constants and template parameters")

@@ -1,6 +1,6 @@
 //! The structs that types use.
 
-use weftc_core::{Attr, Type};
+use weftc_core::{Affine, Attr, AttrKind, Type};
 
 use crate::fixture::{Case, function, index, members, spell, template};
 
@@ -75,7 +75,11 @@ fn a_poison_affine_result_is_refused() {
 
 #[test]
 fn an_affine_argument_has_one_result() {
-    member("!array.type<2 x Cell«affine_map<(i) -> (i, i)>»>").refuses("exactly one result");
+    // The verifier refuses such a map in the text, so it arrives as a binding.
+    let map = Affine { dims: 1, symbols: 0, exprs: vec!["d0".into(); 2] };
+    member("!array.type<2 x Cell«@N»>")
+        .with(|case| case.bindings[0] = Attr::new(AttrKind::AffineMap(map)))
+        .refuses("exactly one result");
 }
 
 #[test]

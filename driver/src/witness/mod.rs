@@ -3,12 +3,12 @@
 use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use weftc_core::Name;
+use weftc_core::{Name, Program};
 use weftc_witness::{Circuit, Difference, Evaluation, Options};
 
 use crate::{
     frontend::Text,
-    output,
+    includes, output,
     report::{self, Stats, timed},
     rtl,
     run::Level,
@@ -35,6 +35,9 @@ pub(crate) struct Args {
     /// Stop after this many cycles; on source, an op takes about one
     #[arg(long, value_name = "N", default_value_t = Options::default().max_steps)]
     max_cycles: u64,
+    /// Search this folder for included files, after that of the including file
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
     #[command(flatten)]
     rtl: rtl::Flags,
     #[command(flatten)]
@@ -46,13 +49,19 @@ impl Args {
         self.target.widen()
     }
 
+    /// A copy of the circuit, with its includes inlined.
+    fn program(&self, text: &Text) -> weftc_core::Result<Program> {
+        let mut program = text.read()?;
+        includes::inline(&mut program, &self.file, &self.include_folders).map(|()| program)
+    }
+
     pub(crate) fn execute(self) -> Result<()> {
         if let Some(flag) = self.rtl.first_given() {
             ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
         }
         let mut frontend = 0.0;
         let text = timed(&mut frontend, || Text::mlir(&self.file))?;
-        let program = timed(&mut frontend, || text.read())?;
+        let program = timed(&mut frontend, || self.program(&text))?;
         let mut options = Options::default();
         (options.field, options.max_steps) =
             (self.field.as_deref().map(Name::new), self.max_cycles);

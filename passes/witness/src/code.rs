@@ -45,6 +45,7 @@ pub(crate) enum Action {
     /// Writes at the indices between the first operand and the last.
     WriteElement,
     WriteRecord(Name),
+    WriteGlobal(Op),
     Compute(Expression),
 }
 

@@ -134,6 +134,7 @@ impl Machine<'_> {
             Action::Assert(_) => {}
             Action::ConstrainEqual => self.constrain_equal(operands.get(0), operands.get(1))?,
             Action::ConstrainIn => self.constrain_in(operands.get(0), operands.get(1))?,
+            Action::WriteGlobal(global) => _ = self.globals.insert(global, operands.get(0).copy()),
             Action::WriteElement => {
                 let indices = operands.split_at(operands.len() - 1).0.split_at(1).1;
                 self.write_element(operands.get(0).aggregate()?, indices, operands.last())?;

@@ -86,6 +86,9 @@ impl Translator<'_, '_> {
             _ if let Some(it) = op.cast::<structure::WriteMember>(ir) => {
                 Action::WriteRecord(symbol(it.member(ir)))
             }
+            _ if let Some(it) = op.cast::<global::Write>(ir) => {
+                Action::WriteGlobal(*self.machine.resolve::<global::Def>(op, it.name(ir))?)
+            }
             _ if let Some(call) = op.cast::<function::Call>(ir) => {
                 Action::Call(self.call(call)?.into())
             }
@@ -102,6 +105,13 @@ impl Translator<'_, '_> {
         Ok(match name {
             "arith.select" => Expression::Select,
             "array.read" | "array.extract" => Expression::ReadElement,
+            "struct.readm"
+                if op.attr(ir, "tableOffset").is_some_and(|it| it.as_int() != Some(0)) =>
+            {
+                return Err(fault(
+                    "this reads another row of a column, but a witness has only one",
+                ));
+            }
             "array.len" => Expression::Length,
             "llzk.nondet" | "struct.new" => new(Vec::new()),
             _ if let Some(array) = op.cast::<array::New>(ir) => match array.elements(ir).len() {

@@ -8,7 +8,8 @@
 // CHECK-SAME: c_called:[9,4],
 // CHECK-SAME: d_selected:[0,9],
 // CHECK-SAME: e_row:[9,2],
-// CHECK-SAME: f_unwritten:[0,0]}
+// CHECK-SAME: f_unwritten:[0,0],
+// CHECK-SAME: g_globals:{{\[}}[5,6],[9,6]]}
 
 !F = !felt.type<"koalabear">
 !Row = !array.type<2 x !F>
@@ -17,6 +18,8 @@
 !Main = !struct.type<@Main>
 
 module attributes {llzk.lang, llzk.main = !Main} {
+  global.def @Kept : !Row = [5, 6]
+
   function.def @overwrite(%row: !Row, %i: index) {
     %nine = felt.const 9 : !F
     array.write %row[%i] = %nine : !Row, !F
@@ -42,6 +45,7 @@ module attributes {llzk.lang, llzk.main = !Main} {
     struct.member @d_selected : !Row {llzk.pub}
     struct.member @e_row : !Row {llzk.pub}
     struct.member @f_unwritten : !Row {llzk.pub}
+    struct.member @g_globals : !Grid {llzk.pub}
     function.def @compute(%grid: !Grid {function.arg_name = "grid"}) -> !Main {
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
@@ -72,6 +76,17 @@ module attributes {llzk.lang, llzk.main = !Main} {
 
       %first = function.call @Any::@first<[?, ?]>(%grid) : (!Grid) -> !Row
       struct.writem %self[@e_row] = %first : !Main, !Row
+
+      %globals = array.new : !Grid
+      %changed = global.read @Kept : !Row
+      function.call @overwrite(%changed, %c0) : (!Row, index) -> ()
+      %before = global.read @Kept : !Row
+      global.write @Kept = %changed : !Row
+      function.call @overwrite(%changed, %c1) : (!Row, index) -> ()
+      %after = global.read @Kept : !Row
+      array.insert %globals[%c0] = %before : !Grid, !Row
+      array.insert %globals[%c1] = %after : !Grid, !Row
+      struct.writem %self[@g_globals] = %globals : !Main, !Grid
       function.return %self : !Main
     }
     // It sees the inputs as they were given, whatever `@compute` did to them.

@@ -1,8 +1,10 @@
 //! The specialization of LLZK templates. `docs/specialize.md` is its manual.
 
 mod discovery;
+mod monomorphize;
 
 pub use discovery::{
     Discovered, Discovery, DiscoveryOptions, FamilyElement, Request, UnknownWhile,
 };
+pub use monomorphize::{MonomorphizeOptions, monomorphize};
 pub use weftc_llzk::Bindings;

@@ -47,8 +47,14 @@ const CAUSES: &[(&str, &[&str])] = &[
     ("pod_allocation_shapes_fail", &[UNRESOLVED]),
 ];
 
-/// It wants a loop accepted that `discovery_fail` wants refused.
-const NEEDS_EXPLORING: &str = "monomorphize/runtime_while_pass.llzk";
+/// These have the kind of loop that `discovery_fail` wants refused. The second counts in felts of
+/// no field, whose arithmetic does not fold.
+const NEED_EXPLORING: [&str; 2] = ["monomorphize/runtime_while_pass.llzk", "circom/lessthan.llzk"];
+
+fn pass_for(file: &PublicFile) -> String {
+    let explores = NEED_EXPLORING.contains(&&*file.name);
+    format!("{PASS}{}", if explores { "=unknown-while=explore" } else { "" })
+}
 
 /// The circuits that the rules of the pass exclude, each with its cause.
 const REFUSED: &[(&str, &str)] = &[
@@ -67,7 +73,7 @@ fn each_test_of_the_pass_passes_its_run_lines() {
                 stage.split_whitespace().skip(1).filter(|&word| word != "%s").collect::<Vec<_>>()
             });
             let flags = stages.next().unwrap_or_default().into_iter().map(|flag| match flag {
-                PASS if file.name == NEEDS_EXPLORING => format!("{PASS}=unknown-while=explore"),
+                PASS => pass_for(file),
                 _ => flag.to_owned(),
             });
             let output = pipe(weftc("opt").args(flags), &input)?;
@@ -92,7 +98,7 @@ fn each_circuit_with_an_entry_is_monomorphized_once_and_for_all() {
         let has_entry =
             |text: &&str| text.lines().any(|l| l.contains("llzk.main") && !l.starts_with("//"));
         let refusal = REFUSED.iter().find(|(name, _)| file.name == *name).map(|(_, cause)| cause);
-        let run = |text: &str| pipe(weftc("opt").arg(PASS), text);
+        let run = |text: &str| pipe(weftc("opt").arg(pass_for(file)), text);
         file.modules().filter(has_entry).try_for_each(|module| match (run(module), refusal) {
             (Err(error), Some(cause)) if error.contains(cause) => Ok(()),
             (Err(error), _) => Err(error),

@@ -121,3 +121,39 @@ module attributes {llzk.lang, llzk.main = !struct.type<@Top>} {
 // CHECK:       struct.def @Top__spec_0
 // CHECK:         function.call @Lib::@Parts::@Gate__spec_1::@compute() : () -> !struct.type<@Lib::@Parts::@Gate__spec_1>
 // CHECK-NEXT:    function.call @Lib::@same__spec_0(
+
+// -----
+
+// A branch whose cast is impossible in this instance must not be taken.
+module attributes {llzk.lang, llzk.main = !struct.type<@Top>} {
+  poly.template @Tables {
+    poly.param @Out : !poly.tvar<@Out>
+    function.def @table(%is_long: i1) -> !poly.tvar<@Out> {
+      %out = scf.if %is_long -> !poly.tvar<@Out> {
+        %long = array.new : <9 x i1>
+        %any = poly.unifiable_cast %long : (!array.type<9 x i1>) -> !poly.tvar<@Out>
+        scf.yield %any : !poly.tvar<@Out>
+      } else {
+        %short = array.new : <4 x i1>
+        %any = poly.unifiable_cast %short : (!array.type<4 x i1>) -> !poly.tvar<@Out>
+        scf.yield %any : !poly.tvar<@Out>
+      }
+      function.return %out : !poly.tvar<@Out>
+    }
+  }
+  struct.def @Top {
+    function.def @compute(%is_long: i1) -> !struct.type<@Top> {
+      %table = function.call @Tables::@table(%is_long) : (i1) -> !array.type<4 x i1>
+      %self = struct.new : <@Top>
+      function.return %self : !struct.type<@Top>
+    }
+    function.def @constrain(%self: !struct.type<@Top>, %is_long: i1) { function.return }
+  }
+}
+
+// CHECK-LABEL: function.def @table__spec_0
+// CHECK:         %[[NEVER:.*]] = arith.constant false
+// CHECK-NEXT:    bool.assert %[[NEVER]], "this instance cannot cast !array.type<9 x i1> to !array.type<4 x i1>"
+// CHECK-NEXT:    llzk.nondet : !array.type<4 x i1>
+// CHECK:       } else {
+// CHECK:         poly.unifiable_cast

@@ -90,4 +90,27 @@ module attributes {llzk.lang, llzk.main = !struct.type<@Top>} {
 // CHECK:         function.call @walk__spec_2(
 // CHECK-LABEL: function.def @walk__spec_2
 // CHECK:         function.call @Walks::@walk<[-2]>(
-// CHECK-NOT:   function.def
+// CHECK-NOT:   @walk__spec_3
+
+// -----
+
+// A size that only an untaken branch has need not be possible.
+module attributes {llzk.lang, llzk.main = !struct.type<@Rows::@Row<[-1]>>} {
+  poly.template @Rows {
+    poly.param @N : index
+    struct.def @Row {
+      function.def @compute() -> !struct.type<@Rows::@Row<[@N]>> {
+        %never = arith.constant false
+        scf.if %never {
+          %row = llzk.nondet : !array.type<@N x i1>
+        }
+        %self = struct.new : <@Rows::@Row<[@N]>>
+        function.return %self : !struct.type<@Rows::@Row<[@N]>>
+      }
+      function.def @constrain(%self: !struct.type<@Rows::@Row<[@N]>>) { function.return }
+    }
+  }
+}
+
+// CHECK-LABEL: struct.def @Row__spec_0
+// CHECK:         llzk.nondet : !array.type<? x i1>

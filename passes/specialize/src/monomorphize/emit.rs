@@ -4,6 +4,7 @@ use weftc_core::{Attr, Builder, Ir, Map, Op, Position, ValueMap};
 use weftc_llzk::felt;
 
 use super::{
+    casts,
     draft::{Draft, Edit},
     subarrays,
     types::{defined_values, ops_of},
@@ -28,7 +29,9 @@ pub(super) fn emit(ir: &mut Ir, draft: &Draft) -> Op {
             Edit::BecomeConstant(value) => replace_with_constant(ir, copy, value),
         }
     }
-    clone.descendants(ir).into_iter().for_each(|op| subarrays::adapt(ir, op));
+    for repair in [subarrays::adapt, casts::guard] {
+        clone.descendants(ir).into_iter().for_each(|op| repair(ir, op));
+    }
     clone
 }
 

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod calls;
+mod casts;
 mod catalog;
 mod draft;
 mod emit;
@@ -14,7 +15,7 @@ mod subarrays;
 mod types;
 
 use weftc_core::{Attr, Block, Ir, Op, Position, Program, Result, verify};
-use weftc_llzk::{Fields, Symbols};
+use weftc_llzk::{Fields, Symbols, verify_definition};
 use weftc_passes::{Context, OptionDef, Options, Pass, StepDef};
 
 use self::catalog::Catalog;
@@ -61,7 +62,7 @@ pub fn monomorphize(program: &mut Program, options: &MonomorphizeOptions) -> Res
     clones.iter().for_each(|&clone| symbols.insert(ir, clone));
     // A template that verifies may still have an instance that does not.
     instances.iter().zip(clones).try_for_each(|(instance, clone)| {
-        let verdict = verify_alone(ir, clone);
+        let verdict = verify_alone(ir, clone).and_then(|()| verify_definition(ir, clone, &symbols));
         verdict.map_err(|error| instances.trace(error, Some(instance.key)))
     })
 }

@@ -36,3 +36,13 @@ function.def @f() -> i1 {
   // expected-error@+1 {{the function has 1 results, but this returns 0}}
   function.return
 }
+
+// -----
+
+!a = !pod.type<[@a: i1, @b: i1, @c: i1, @d: i1, @e: i1, @f: i1, @g: i1, @h: i1]>
+!b = !struct.type<@S<[!a, !a, !a, !a, !a, !a, !a, !a]>>
+!c = !struct.type<@S<[!b, !b, !b, !b, !b, !b, !b, !b]>>
+!d = !struct.type<@S<[!c, !c, !c, !c, !c, !c, !c, !c]>>
+!e = !struct.type<@S<[!d, !d, !d, !d, !d, !d, !d, !d]>>
+// expected-error@+1 {{more than 100000 parts}}
+!f = !struct.type<@S<[!e, !e, !e, !e, !e, !e, !e, !e]>>

@@ -11,6 +11,7 @@ use weftc_core::{
 };
 
 use crate::{
+    COPY_OUT,
     syntax::{self, typed},
     types::{ARRAY, ArrayType},
     unify::expect_unifies,
@@ -30,7 +31,7 @@ op! {
     pub Read = "array.read" {
         operands { array: One(ARRAY), indices: Many(INDEX) }
         results { result: One(ANY) }
-        effect: Effect::Read,
+        effect: COPY_OUT,
         syntax: typed!("$array `[` $indices `]`", "array", "result"),
         verify: verify_access,
     }
@@ -47,7 +48,7 @@ op! {
     pub Extract = "array.extract" {
         operands { array: One(ARRAY), indices: Many(INDEX) }
         results { result: One(ARRAY) }
-        effect: Effect::Read,
+        effect: COPY_OUT,
         syntax: Syntax::Custom { parse: parse_extract, print: |p, op| syntax::print_types(p.format(op, SUBARRAY), op, &["array"]) },
         verify: verify_access,
     }

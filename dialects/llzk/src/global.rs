@@ -11,7 +11,7 @@ use weftc_core::{
 };
 
 use crate::{
-    ArrayType, FeltType, felt,
+    ArrayType, COPY_OUT, FeltType, felt,
     syntax::{PATH_ATTR, print_other_attrs},
     types::{parse_argument, print_argument},
 };
@@ -36,7 +36,7 @@ op! {
     pub Read = "global.read" {
         results { result: One(ANY) }
         attrs { name = "name_ref": One(PATH_ATTR), is_constant = "constant": Optional(UNIT_ATTR) }
-        effect: Effect::Read,
+        effect: COPY_OUT,
         syntax: Syntax::Format("(`const` $constant^)? $name_ref `:` type($result) attr-dict"),
     }
 

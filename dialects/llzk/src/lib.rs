@@ -35,3 +35,6 @@ pub use syntax::{MapOperands, map_operands};
 pub use types::{ArrayType, FeltType, PodType, StructType, type_variable, wildcard};
 pub use unify::{infer, is_concrete, unify};
 pub use verify::verify_definition;
+
+/// The effect of a read. It may give a new copy of an array or a pod, so two must never be merged.
+const COPY_OUT: weftc_core::Effect = weftc_core::Effect::Allocate;

@@ -11,6 +11,7 @@ use weftc_core::{
 };
 
 use crate::{
+    COPY_OUT,
     syntax::{self, typed},
     types::{POD, PodType},
     unify::expect_unifies,
@@ -32,7 +33,7 @@ op! {
         operands { pod: One(POD) }
         results { result: One(ANY) }
         attrs { record = "record_name": One(SYMBOL_ATTR) }
-        effect: Effect::Read,
+        effect: COPY_OUT,
         syntax: typed!("$pod `[` $record_name `]`", "pod", "result"),
         verify: |op, ir| verify_access(op, ir, op.result(ir, 0)),
     }

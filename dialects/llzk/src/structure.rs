@@ -10,6 +10,7 @@ use weftc_core::{
 };
 
 use crate::{
+    COPY_OUT,
     syntax::{self, typed},
     types::STRUCT,
 };
@@ -46,7 +47,7 @@ op! {
         operands { component: One(STRUCT), map_operands: Many(INDEX) }
         results { result: One(ANY) }
         attrs { member = "member_name": One(SYMBOL_ATTR) }
-        effect: Effect::Read,
+        effect: COPY_OUT,
         syntax: Syntax::Custom {
             parse: |p, op| {
                 p.format(op, MEMBER)?;

@@ -215,6 +215,24 @@ fn print_array(p: &mut Printer, ty: Type) {
     p.str(" x ").ty(array.element).str(">");
 }
 
+/// Takes the `>` of a type that can hold several. Aliases could double its size with each line.
+fn close(p: &mut Parser, ty: Type) -> Result<Type> {
+    const MAX_PARTS: usize = 100_000;
+    let (mut pending, mut parts) = (vec![ty], 0);
+    while let Some(ty) = pending.pop() {
+        let TypeKind::Dialect { params, .. } = ty.kind() else { continue };
+        pending.extend(params.iter().filter_map(|param| param.as_type()));
+        parts += params.len();
+        if parts > MAX_PARTS {
+            fail!(
+                p.loc(),
+                "this type has more than {MAX_PARTS} parts once its aliases are expanded"
+            );
+        }
+    }
+    p.expect(">").map(|()| ty)
+}
+
 fn parse_pod(p: &mut Parser) -> Result<Type> {
     p.expect("<")?;
     let mut names = weftc_core::Set::default();
@@ -226,7 +244,7 @@ fn parse_pod(p: &mut Parser) -> Result<Type> {
         p.expect(":")?;
         Ok((name, p.ty()?))
     })?;
-    p.expect(">").map(|()| PodType { records }.ty())
+    close(p, PodType { records }.ty())
 }
 
 fn print_pod(p: &mut Printer, ty: Type) {
@@ -255,7 +273,7 @@ fn parse_struct(p: &mut Parser) -> Result<Type> {
         return Err(p.expected("the name of a struct"));
     }
     let (name, arguments) = (p.attr()?, &parse_arguments(p)?);
-    p.expect(">").map(|()| StructType { name, arguments }.ty())
+    close(p, StructType { name, arguments }.ty())
 }
 
 fn print_struct(p: &mut Printer, ty: Type) {

@@ -2,6 +2,7 @@
 
 mod monomorphize;
 mod round_trip;
+mod witness;
 
 use std::{
     env, fs,

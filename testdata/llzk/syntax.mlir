@@ -46,7 +46,7 @@ module attributes {llzk.lang, llzk.fields = [#felt.field<"tiny", 97>], llzk.main
     %k = poly.applymap(%i)[%j] affine_map<(d)[s] -> (d + s)>
     %row = array.extract %grid[%k] : <2,? x !F>
     %size = array.len %row, %i : <? x !F>
-    // CHECK: pod.new { @lo = %{{.*}} } : !pod.type<[@lo: index, @ok: i1]>
+    // CHECK: pod.new { @lo = %{{.*}} } : <[@lo: index, @ok: i1]>
     %p = pod.new { @lo = %i } : <[@lo: index, @ok: i1]>
     // CHECK: function.call @Lib::@g<[5, ?, #felt<const 18446744069414584320>, true]>(%{{.*}}) : (
     %r = function.call @Lib::@g<[5 : i128, ?, 18446744069414584320, 1 : i1]>(%c) : (!F) -> !F

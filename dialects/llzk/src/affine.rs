@@ -94,7 +94,7 @@ impl AffineMap {
 }
 
 impl AffineOp {
-    fn apply(self, a: i64, b: i64) -> Result<i64, Poison> {
+    pub(crate) fn apply(self, a: i64, b: i64) -> Result<i64, Poison> {
         let result = match self {
             Self::Add => a.checked_add(b),
             Self::Sub => a.checked_sub(b),

@@ -16,6 +16,7 @@ pub mod include;
 pub mod llzk;
 pub mod pod;
 pub mod poly;
+mod simplify;
 pub mod structure;
 mod substitute;
 mod symbols;

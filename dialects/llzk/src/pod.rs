@@ -89,7 +89,7 @@ fn print_new(p: &mut OpPrinter, op: Op) {
             })
             .str(" }");
     }
-    syntax::print_maps(p, op, " ", "");
+    syntax::print_maps(p, op, if names.is_empty() { "" } else { " " }, "");
     syntax::print_types(p, op, &["result"]);
 }
 

@@ -9,7 +9,7 @@ use weftc_core::{
     fail, op,
 };
 
-use crate::{syntax, unify::expect_unifies};
+use crate::{simplify::simplify, syntax, unify::expect_unifies};
 
 const MAP_ATTR: AttrConstraint =
     AttrConstraint::new("an affine map", |attr| matches!(attr.kind(), AttrKind::AffineMap(_)));
@@ -76,7 +76,8 @@ op! {
         syntax: Syntax::Custom {
             parse: |p, op| {
                 syntax::parse_maps(p, op)?;
-                p.format(op, "$map attr-dict")
+                op.attr("map", simplify(p.attr()?));
+                p.attr_dict(op)
             },
             print: |p, op| {
                 syntax::print_maps(p, op, "", "");

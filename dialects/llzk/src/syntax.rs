@@ -6,7 +6,7 @@ use weftc_core::{
     text::{OpParser, OpPrinter, OpState},
 };
 
-use crate::types::{FeltType, parse_within};
+use crate::types::{FeltType, parse_within, print_within};
 
 pub(crate) const PATH_ATTR: AttrConstraint =
     AttrConstraint::new("a symbol reference", |attr| matches!(attr.kind(), AttrKind::SymbolRef(_)));
@@ -52,7 +52,16 @@ pub(crate) fn print_types(p: &mut OpPrinter, op: Op, groups: &[&str]) {
         Some(group) => op.operand_group(ir, group)[0],
         None => op.result(ir, 0),
     };
-    p.str(" : ").types_of(&groups.iter().map(value).collect::<Vec<_>>());
+    for (index, group) in groups.iter().enumerate() {
+        let ty = value(group).ty(ir);
+        p.str(if index == 0 { " : " } else { ", " });
+        // The prefix goes where the op fixes the kind of aggregate.
+        match (def.dialect(), index) {
+            ("array" | "pod" | "struct", 0) => print_within(p, ty),
+            _ if def.name == "array.insert" => print_within(p, ty),
+            _ => _ = p.ty(ty),
+        }
+    }
     print_other_attrs(p, op);
 }
 

@@ -148,6 +148,14 @@ pub(crate) fn parse_within(p: &mut Parser, dialect: &str) -> Result<Type> {
     }
 }
 
+/// Writes an array, pod or struct type as `<...>` alone.
+pub(crate) fn print_within(p: &mut Printer, ty: Type) {
+    match ty.kind() {
+        TypeKind::Dialect { def: TypeDef { print: Some(print), .. }, .. } => print(p, ty),
+        _ => _ = p.ty(ty),
+    }
+}
+
 fn parse_felt(p: &mut Parser) -> Result<Type> {
     if !p.eat("<") {
         return Ok(FeltType::default().ty());
@@ -167,7 +175,7 @@ pub(crate) fn parse_argument(p: &mut Parser) -> Result<Attr> {
     if p.eat("?") {
         return Ok(wildcard());
     } else if !p.peek_number() {
-        return p.attr();
+        return p.attr().map(crate::simplify::simplify);
     }
     let (loc, (value, ty)) = (p.loc(), felt::parse_literal(p)?);
     Ok(match (i64::try_from(&value), ty) {

@@ -128,6 +128,10 @@ impl Flags {
         self.fabrics.len() > 1
     }
 
+    pub(crate) fn with_kernels(self, kernels: &[Kernel]) -> Self {
+        Self { kernels: kernels.iter().map(|kernel| kernel.name.clone()).collect(), ..self }
+    }
+
     /// `entry` is the kernel if the flags name none.
     pub(crate) fn resolve(&self, entry: Option<&str>) -> Result<Target> {
         self.resolve_on(self.fabrics.first().map(PathBuf::as_path), entry)

@@ -28,6 +28,7 @@ const TOOLS: &[(&str, &str)] = &[
     ("verilator", "verilator"),
     ("g++", "g++"),
     ("yosys", "yosys"),
+    ("python3", "python3"),
 ];
 
 pub(crate) fn run(args: &Args) -> Result<()> {

@@ -23,6 +23,8 @@ const SCRATCH: u64 = 1 << 60;
 /// A generous bound on the source's branches that one cycle stands for.
 const BRANCHES_PER_CYCLE: u64 = 256;
 
+const LONGER: &str = "if it is meant to run longer, raise --max-cycles";
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, clap::ValueEnum)]
 pub(crate) enum Level {
     /// Interpret the program as it was read
@@ -100,6 +102,7 @@ pub(crate) struct Executor<'a> {
     board: Option<&'a mut Board>,
     kernel_count: usize,
     max_cycles: u64,
+    shares_limit: bool,
 }
 
 struct LoadedGraph<'a> {
@@ -131,7 +134,29 @@ impl<'a> Executor<'a> {
             board: None,
             kernel_count: 0,
             max_cycles,
+            shares_limit: false,
         })
+    }
+
+    /// For any level but the source. `rtl` needs a board.
+    pub(crate) fn compiled(
+        level: Level,
+        build: &'a Build,
+        functions: &[Name],
+        shape: Shape,
+        max_cycles: u64,
+        board: Option<&'a mut Board>,
+    ) -> Result<Self> {
+        if level == Level::Candidate {
+            return Self::interpreting(
+                level,
+                &build.candidate.thaw(),
+                functions,
+                shape,
+                max_cycles,
+            );
+        }
+        Ok(Self { board, ..Self::launching(level, build, functions, shape, max_cycles)? })
     }
 
     /// For a level that runs graphs.
@@ -168,8 +193,9 @@ impl<'a> Executor<'a> {
         Self { special_math, ..self }
     }
 
-    pub(super) fn on_board(self, board: Option<&'a mut Board>) -> Self {
-        Self { board, ..self }
+    /// Makes the limit on cycles hold for all launches of a call together.
+    pub(crate) fn with_shared_limit(self) -> Self {
+        Self { shares_limit: true, ..self }
     }
 
     /// Whether its cycle counts must equal those of the cycle simulator.
@@ -188,6 +214,7 @@ impl<'a> Executor<'a> {
             totals: &mut totals,
             special_math: &mut self.special_math,
             max_cycles: self.max_cycles,
+            shares_limit: self.shares_limit,
         };
         let results = self.functions[call.function].call(call.arguments, &mut world)?;
         Ok(Returned { results, heap, totals })
@@ -224,6 +251,7 @@ struct World<'a, 'graphs> {
     totals: &'a mut [Totals],
     special_math: &'a mut SpecialMath,
     max_cycles: u64,
+    shares_limit: bool,
 }
 
 impl Memory for World<'_, '_> {
@@ -267,6 +295,12 @@ impl Host for World<'_, '_> {
             return Err(Diagnostic::error(Loc::Unknown, message));
         };
         let (memory, limit) = (&mut self.spaces, self.max_cycles);
+        // A launch that is not timed counts as one cycle.
+        let spent = self.totals.iter().map(|totals| totals.cycles.max(totals.launches));
+        if self.shares_limit && spent.sum::<u64>() > limit {
+            let message = format!("the kernels have run for more than {limit} cycles");
+            return Err(Diagnostic::error(graph.netlist.loc, message).with_help(LONGER));
+        }
         let totals = &mut self.totals[graph.kernel];
         *launches += 1;
         totals.launches += 1;
@@ -279,9 +313,7 @@ impl Host for World<'_, '_> {
         let diagnose = |fault: Fault| {
             let error = fault.diagnose(&graph.netlist, &graph.mapping);
             match fault {
-                Fault::CycleLimit(_) => {
-                    error.with_help("if it is meant to run longer, raise --max-cycles")
-                }
+                Fault::CycleLimit(_) => error.with_help(LONGER),
                 _ => error,
             }
         };

@@ -156,16 +156,11 @@ impl<'a> Runner<'a> {
         shape: Shape,
     ) -> Result<Self> {
         let limit = args.caller.max_cycles;
-        let mut executor = |level| {
-            let interpret =
-                |program: &Program| Executor::interpreting(level, program, functions, shape, limit);
-            match build.filter(|_| level != Level::Source) {
-                None => interpret(source),
-                Some(build) if level == Level::Candidate => interpret(&build.candidate.thaw()),
-                Some(build) => {
-                    let board = board.take_if(|_| level == Level::Rtl);
-                    Ok(Executor::launching(level, build, functions, shape, limit)?.on_board(board))
-                }
+        let mut executor = |level| match build.filter(|_| level != Level::Source) {
+            None => Executor::interpreting(level, source, functions, shape, limit),
+            Some(build) => {
+                let board = board.take_if(|_| level == Level::Rtl);
+                Executor::compiled(level, build, functions, shape, limit, board)
             }
         };
         let mut decisions = build.into_iter().flat_map(|build| build.candidate.decisions());

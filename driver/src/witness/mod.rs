@@ -1,5 +1,7 @@
 //! `weftc witness`.
 
+mod lowered;
+
 use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -81,7 +83,7 @@ impl Args {
                     None => (timed(&mut seconds, || circuit.compute(&inputs))?, stats),
                 }
             }
-            level => bail!("a witness cannot be computed on `{level}`"),
+            _ => lowered::compute(&self, self.program(&text)?, &inputs, circuit.unnamed_field())?,
         };
         if let Some(Evaluation { witness: expected, constraints, .. }) = &checked {
             if let Some(Difference { path, left, right, .. }) = expected.first_difference(&witness)

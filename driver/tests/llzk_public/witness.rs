@@ -19,3 +19,15 @@ fn check(file: &PublicFile, level: &str) -> Result<(), String> {
 fn each_witness_is_as_expected_on_source() {
     check_each(&["witgen"], |file| check(file, "source"));
 }
+
+#[test]
+fn each_witness_is_as_expected_on_the_fabric() {
+    check_each(&["witgen"], |file| match check(file, "fabric") {
+        // It has an affine map in a type argument, which discovery must refuse.
+        outcome if file.name.contains("affine_struct_array") => match outcome {
+            Err(error) if error.contains("affine") => Ok(()),
+            other => Err(format!("it is not refused for its affine map: {other:?}")),
+        },
+        outcome => outcome,
+    });
+}

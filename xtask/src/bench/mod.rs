@@ -9,6 +9,7 @@ mod rtl;
 mod search;
 mod text;
 mod usage;
+mod witness;
 
 use std::{
     env, fs,
@@ -57,6 +58,8 @@ enum Suite {
     Text,
     /// LLZK monomorphization, against a tenth of the iterations and of the specializations
     Llzk,
+    /// The cycles of the example permutation's witness
+    Witness,
 }
 
 struct Bench {
@@ -95,6 +98,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Suite::Rtl => rtl::against_verilator(&bench)?,
             Suite::Text => text::against_mlir_opt(&bench)?,
             Suite::Llzk => llzk::growth(&bench)?,
+            Suite::Witness => witness::permutation(&bench)?,
         });
     }
 

@@ -1,6 +1,6 @@
 //! One view of the loads and stores of `llvm` and `memref`.
 
-use weftc_core::{Ir, Op, TypeKind, Value, Values};
+use weftc_core::{Ir, Op, Type, TypeKind, Value, Values};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::memref;
 
@@ -13,6 +13,8 @@ pub struct Access {
     pub subscripts: Subscripts,
     /// The value that a store writes; `None` for a load.
     pub stored: Option<Value>,
+    /// The type of the value that it moves.
+    pub ty: Type,
     /// The bytes that it touches.
     pub bytes: u64,
     /// The bytes from one element of a memref to the next.
@@ -57,6 +59,7 @@ impl Access {
             pointer,
             subscripts,
             stored,
+            ty,
             bytes,
             stride: bytes.checked_next_power_of_two().unwrap_or(bytes),
             is_plain,

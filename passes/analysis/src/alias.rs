@@ -5,7 +5,7 @@ use weftc_core::{Attr, AttrKind, Definition, Ir, Map, Name, Op, Set, Traits, Val
 use weftc_llvm as llvm;
 use weftc_structured::{SpatialRegion, memref, scf, ub};
 
-use crate::Access;
+use crate::{Access, is_loop, loops::is_selection};
 
 /// The roots of clang's strict-aliasing types.
 const C_ROOTS: [&str; 2] = ["Simple C/C++ TBAA", "Simple C++ TBAA"];
@@ -105,8 +105,11 @@ fn are_unrelated(a: &[Attr], b: &[Attr]) -> bool {
 
 /// Whether a pointer that is operand `index` of `op` goes where [`sources`] does not follow it.
 fn lets_escape(ir: &Ir, op: Op, index: usize) -> bool {
-    let is_followed =
-        passes_pointer(ir, op) || op.is::<SpatialRegion>(ir) || op.def(ir).name.starts_with("scf.");
+    let is_control = |op: Op| is_loop(ir, op) || is_selection(ir, op);
+    let is_followed = passes_pointer(ir, op)
+        || op.is::<SpatialRegion>(ir)
+        || is_control(op)
+        || (op.def(ir).has(Traits::TERMINATOR) && op.parent_op(ir).is_some_and(is_control));
     let is_store = op.is::<llvm::Store>(ir) || op.is::<memref::Store>(ir);
     let is_address = (is_store && index == 1)
         || op.is::<llvm::Load>(ir)
@@ -200,7 +203,7 @@ fn sources(ir: &Ir, value: Value) -> Option<Vec<Value>> {
         Definition::Result(op, index) if op.is::<scf::While>(ir) => {
             Some(vec![yielded(op, 0, index + 1)?])
         }
-        Definition::Result(op, index) if op.is::<scf::If>(ir) || op.is::<scf::IndexSwitch>(ir) => {
+        Definition::Result(op, index) if is_selection(ir, op) => {
             (0..op.regions(ir).len()).map(|region| yielded(op, region, index)).collect()
         }
         Definition::Result(..) => None,

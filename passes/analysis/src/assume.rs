@@ -31,7 +31,7 @@ impl Expander<'_> {
     /// Records that the loop runs, and how far.
     fn enter_counted(&mut self, counted: scf::For) -> Option<()> {
         let ir = self.ir;
-        let sign = if counted.is_unsigned(ir) { Sign::Unsigned } else { Sign::Signed };
+        let sign = Sign::of_counter(ir, counted);
         let bounds = [0, 1, 2].map(|index| self.expand(counted.operand(ir, index), sign));
         // A word with its top bit set expands to a negative number.
         let is_misread = |bound| self.knowledge.facts.proves_at_most(bound, -1);

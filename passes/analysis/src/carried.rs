@@ -6,7 +6,7 @@ use weftc_llvm::{self as llvm, DataLayout};
 use weftc_math as math;
 use weftc_structured::scf;
 
-use crate::without_poison_flags;
+use crate::{loops::is_selection, without_poison_flags};
 
 #[derive(Clone, Debug)]
 pub enum Carried {
@@ -183,7 +183,7 @@ fn receivers(ir: &Ir, op: Op, operand: usize) -> Option<Values> {
         let index = operand.checked_sub(1)?;
         Some(both(parent, scf::While::wrap(parent).after_block(ir), index, index))
     } else {
-        let is_choice = parent.is::<scf::If>(ir) || parent.is::<scf::IndexSwitch>(ir);
-        (is_yield && is_choice).then(|| Values::from_elem(parent.result(ir, operand), 1))
+        (is_yield && is_selection(ir, parent))
+            .then(|| Values::from_elem(parent.result(ir, operand), 1))
     }
 }

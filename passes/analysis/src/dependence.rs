@@ -2,12 +2,12 @@
 
 use weftc_core::{Ir, Map, Op};
 use weftc_llvm::DataLayout;
-use weftc_structured::scf;
 
 use crate::{
     Access,
     alias::Aliases,
     footprint::Footprint,
+    loops::is_selection,
     pair::{Gap, Pair},
     poly::Poly,
 };
@@ -185,6 +185,6 @@ fn in_different_arms(ir: &Ir, a: &Footprint, b: &Footprint) -> bool {
     let fork = a.regions.iter().zip(&b.regions).find(|(a, b)| a != b);
     fork.is_some_and(|(a, b)| {
         let parent = a.parent_op(ir);
-        parent == b.parent_op(ir) && (parent.is::<scf::If>(ir) || parent.is::<scf::IndexSwitch>(ir))
+        parent == b.parent_op(ir) && is_selection(ir, parent)
     })
 }

@@ -8,7 +8,7 @@ use weftc_structured::{memref, scf};
 use crate::{
     assume::extremum_sign,
     facts::Facts,
-    is_loop,
+    is_disjoint_or, is_loop,
     poly::{Poly, Var},
     without_poison_flags,
 };
@@ -24,6 +24,11 @@ pub(crate) enum Sign {
 }
 
 impl Sign {
+    /// How a loop reads its bounds and its counter.
+    pub(crate) fn of_counter(ir: &Ir, counted: scf::For) -> Self {
+        if counted.is_unsigned(ir) { Self::Unsigned } else { Self::Signed }
+    }
+
     /// The least and the greatest number of this width.
     pub(crate) fn extent(self, width: u32) -> (i128, i128) {
         match self {
@@ -378,7 +383,7 @@ impl<'a> Expander<'a> {
         }
         let (initial, step, is_exact) = match op.cast::<scf::For>(ir) {
             Some(counted) if index == 0 => {
-                let own = if counted.is_unsigned(ir) { Sign::Unsigned } else { Sign::Signed };
+                let own = Sign::of_counter(ir, counted);
                 (
                     self.expand(op.operand(ir, 0), own),
                     self.expand(op.operand(ir, 2), own),
@@ -455,10 +460,6 @@ fn lane_extent(ir: &Ir, value: Value) -> Option<(i128, i128)> {
     let (start, limit) =
         (bound(forall.static_lower_bounds(ir))?, bound(forall.static_upper_bounds(ir))?);
     Some((start.into(), i128::from(limit) - 1))
-}
-
-fn is_disjoint_or(ir: &Ir, op: Op) -> bool {
-    op.is::<llvm::Or>(ir) && op.attr(ir, "isDisjoint").is_some()
 }
 
 /// Whether the flags of `op` rule out wrapping.

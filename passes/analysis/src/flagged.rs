@@ -1,7 +1,7 @@
 //! The `llvm` ops that raising leaves alone only because of a flag that `arith` cannot state.
 
 use weftc_arith as arith;
-use weftc_core::{OpDef, OpView};
+use weftc_core::{Ir, Op, OpDef, OpView};
 use weftc_llvm as llvm;
 use weftc_math as math;
 
@@ -22,4 +22,9 @@ pub fn without_poison_flags(def: &'static OpDef) -> &'static OpDef {
         (llvm::CountTrailingZeros::DEF, math::CountTrailingZeros::DEF),
     ];
     PAIRS.iter().find(|(flagged, _)| *flagged == def).map_or(def, |&(_, standard)| standard)
+}
+
+/// Whether `op` is an `or` that is also a sum, which wraps in neither reading.
+pub fn is_disjoint_or(ir: &Ir, op: Op) -> bool {
+    op.cast::<llvm::Or>(ir).is_some_and(|or| or.is_disjoint(ir).is_some())
 }

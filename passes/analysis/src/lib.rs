@@ -27,7 +27,7 @@ pub use access::{Access, Subscripts};
 pub use alias::root_inputs;
 pub use carried::{Carried, Induction, Reduction, is_defined_in};
 pub use dependence::{Dependences, Direction, Order};
-pub use flagged::without_poison_flags;
+pub use flagged::{is_disjoint_or, without_poison_flags};
 pub use loops::{is_loop, loops_of};
 pub use short::short_loops;
 pub use sweep::{Link, Nest, Pairing, Sweeps};

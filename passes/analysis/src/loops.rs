@@ -1,4 +1,4 @@
-//! The sequential loops of structured code.
+//! The sequential loops and the selections of structured code.
 
 use weftc_core::{Ir, Op};
 use weftc_structured::scf;
@@ -11,4 +11,9 @@ pub fn is_loop(ir: &Ir, op: Op) -> bool {
 /// The loops inside `scope` in program order, each before those that it holds.
 pub fn loops_of(ir: &Ir, scope: Op) -> Vec<Op> {
     scope.descendants(ir).into_iter().filter(|&op| is_loop(ir, op)).collect()
+}
+
+/// Whether `op` runs at most one of its regions.
+pub(crate) fn is_selection(ir: &Ir, op: Op) -> bool {
+    op.is::<scf::If>(ir) || op.is::<scf::IndexSwitch>(ir)
 }

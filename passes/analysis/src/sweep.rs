@@ -172,7 +172,7 @@ impl<'a> Sweeps<'a> {
 
     fn counted(&mut self, op: scf::For) -> Option<Counted> {
         let (ir, mut expander) = (self.ir, self.at(*op));
-        let sign = if op.is_unsigned(ir) { Sign::Unsigned } else { Sign::Signed };
+        let sign = Sign::of_counter(ir, op);
         let [start, limit, step] = [0, 1, 2].map(|at| expander.expand(op.operand(ir, at), sign));
         let (span, step) = (limit.sub(&start)?, step.as_constant().filter(|&step| step > 0)?);
         let (extent, step) = match (span.as_constant(), quotient(&span, step)?) {

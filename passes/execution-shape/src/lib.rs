@@ -13,8 +13,6 @@ use std::{fmt, str::FromStr};
 use weftc_core::{Diagnostic, Loc};
 use weftc_passes::{Choice, OptionDef};
 
-pub use pass::materialize_fmuladd;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Shape {
     /// One `math.fma`, with a single rounding.
@@ -28,7 +26,7 @@ impl Shape {
     pub const ALL: [Self; 2] = [Self::Fused, Self::Split];
     const WORDS: [&str; 2] = ["fused", "split"];
 
-    pub const fn word(self) -> &'static str {
+    const fn word(self) -> &'static str {
         Self::WORDS[self as usize]
     }
 

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Gives `shape` to each representable `fmuladd` that a function owns, and leaves the others.
-pub fn materialize_fmuladd(program: &mut Program, shape: Shape) {
+fn materialize_fmuladd(program: &mut Program, shape: Shape) {
     for op in multiply_adds(program) {
         let ir = &mut program.ir;
         // A global's initializer must stay an LLVM constant.

@@ -3,11 +3,15 @@
 use weftc_analysis::{Access, Sweeps};
 use weftc_arith as arith;
 use weftc_core::{
-    Attr, Builder, Diagnostic, Ir, NewOp, Op, OpView, Position, Result, Set, Type, TypeKind, Use,
-    Value, fail,
+    Attr, Block, Builder, Diagnostic, Ir, NewOp, Op, OpView, Position, Result, Set, Type, TypeKind,
+    Use, Value, fail,
 };
 use weftc_llvm::{self as llvm, DataLayout};
-use weftc_raise::{emit::Emit, tidy};
+use weftc_passes::Edit;
+use weftc_raise::{
+    emit::{Emit, push_operands, terminator},
+    tidy,
+};
 use weftc_structured::{SpatialRegion, memref, scf};
 
 /// An input of a region that an op of the host provides.
@@ -39,7 +43,7 @@ impl Buffer {
     }
 
     /// The same buffer, in a copy of the program.
-    pub(crate) fn in_copy(self, edit: &weftc_passes::Edit) -> Self {
+    pub(crate) fn in_copy(self, edit: &Edit) -> Self {
         Self { region: edit.region, source: edit.op(self.source), ..self }
     }
 
@@ -194,21 +198,11 @@ pub(crate) fn memref_bytes(ty: Type) -> Option<u64> {
     ty.memref_shape()?.iter().try_fold(element, |bytes, &size| bytes.checked_mul(size?))
 }
 
-pub(crate) fn is_inside(ir: &Ir, op: Op, outer: Op) -> bool {
-    op.ancestors(ir).any(|ancestor| ancestor == outer)
-}
-
 /// Makes a value of the host an input of `region`.
 pub(crate) fn add_input(ir: &mut Ir, region: SpatialRegion, value: Value) -> Value {
-    push_operand(ir, *region, value);
+    push_operands(ir, *region, &[value]);
     let ty = value.ty(ir);
     region.body_block(ir).add_argument(ir, ty)
-}
-
-pub(crate) fn push_operand(ir: &mut Ir, op: Op, value: Value) {
-    let mut operands = op.operands(ir);
-    operands.push(value);
-    op.set_operands(ir, &operands);
 }
 
 pub(crate) fn clean(ir: &mut Ir, region: SpatialRegion) {
@@ -218,22 +212,12 @@ pub(crate) fn clean(ir: &mut Ir, region: SpatialRegion) {
 
 /// Arithmetic on offsets and counts, which never wraps.
 pub(crate) fn exact<V: OpView>(b: &mut Builder, left: Value, right: Value) -> Value {
-    let op = NewOp::new(V::DEF).operands([left, right]).result(left.ty(b.ir));
-    b.value(op.attr(arith::Overflow::KEY, arith::Overflow::NSW.into()))
-}
-
-/// The address that is `count` elements after `base`.
-pub(crate) fn advance(b: &mut Builder, base: Value, count: Value, element: Type) -> Value {
-    let gep = llvm::Gep::build()
-        .operands([base, count])
-        .attr("rawConstantIndices", Attr::int_array(32, [llvm::Gep::DYNAMIC]))
-        .attr("elem_type", Attr::ty(element));
-    b.value(gep.result(base.ty(b.ir)))
+    b.flagged::<V>(left, right, arith::Overflow::NSW)
 }
 
 /// Moves an `llvm` access by `bytes`, which is a multiple of `granule`.
 pub(crate) fn displace(ir: &mut Ir, access: &Access, bytes: Value, granule: u64) {
-    let moved = advance(&mut Builder::before(ir, access.op), access.pointer, bytes, Type::int(8));
+    let moved = Builder::before(ir, access.op).displace(access.pointer, bytes);
     access.op.set_operand(ir, usize::from(access.stored.is_some()), moved);
     let stated = access.op.attr(ir, "alignment").and_then(Attr::as_u64).unwrap_or(access.stride);
     access.op.set_attr(ir, "alignment", Attr::i64(1 << (stated | granule).trailing_zeros()));
@@ -251,16 +235,16 @@ pub(crate) fn resubscript(ir: &mut Ir, access: &Access, change: impl FnOnce(&mut
 /// Lets a loop carry one more value, unchanged for now. Gives it as the body sees it.
 pub(crate) fn carry(ir: &mut Ir, op: scf::For, initial: Value) -> Value {
     let (ty, body) = (initial.ty(ir), op.body_block(ir));
-    push_operand(ir, *op, initial);
+    push_operands(ir, *op, &[initial]);
     op.add_result(ir, ty);
     let inside = body.add_argument(ir, ty);
-    push_operand(ir, weftc_raise::emit::terminator(ir, body), inside);
+    push_operands(ir, terminator(ir, body), &[inside]);
     inside
 }
 
 /// Replaces the last value that a block yields.
-pub(crate) fn yield_last(ir: &mut Ir, block: weftc_core::Block, value: Value) {
-    let end = weftc_raise::emit::terminator(ir, block);
+pub(crate) fn yield_last(ir: &mut Ir, block: Block, value: Value) {
+    let end = terminator(ir, block);
     end.set_operand(ir, end.operand_count(ir) - 1, value);
 }
 

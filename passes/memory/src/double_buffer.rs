@@ -2,14 +2,14 @@
 
 use weftc_analysis::{Access, Sweeps, is_loop, loops_of};
 use weftc_arith as arith;
-use weftc_core::{Builder, Ir, Op, OpView, Position, Result, Type, Value, fail};
+use weftc_core::{Attr, Builder, Ir, Op, OpView, Position, Result, Type, Value, fail};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_passes::Offspring;
-use weftc_raise::emit::Emit;
+use weftc_raise::emit::{Emit, is_inside};
 use weftc_structured::scf;
 
 use crate::{
-    buffer::{Buffer, add_input, displace, exact, is_inside, iteration_number, resubscript},
+    buffer::{Buffer, add_input, displace, exact, iteration_number, resubscript},
     survey::Survey,
 };
 
@@ -101,7 +101,7 @@ fn double(ir: &mut Ir, layout: &DataLayout, buffer: Buffer, op: scf::For) -> Res
         buffer.reshape(ir, |extents| extents.insert(0, (Some(2), None)));
     }
     if let Some(doubled) = Buffer::at(ir, buffer.region, buffer.input) {
-        doubled.source.set_attr(ir, DOUBLED, weftc_core::Attr::unit());
+        doubled.source.set_attr(ir, DOUBLED, Attr::unit());
     }
     Ok(())
 }

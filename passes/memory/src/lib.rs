@@ -17,9 +17,6 @@ use crate::survey::Survey;
 /// Publishes the children that one kind of decision makes of one site.
 type Decide = fn(&Survey, &mut Offspring) -> Result<()>;
 
-/// The values of `only`.
-const NAMES: &[&str] = &["overlap-test", "register", "stage", "layout", "double-buffer", "channel"];
-
 /// Each kind, in the order of its children.
 const KINDS: &[(&str, Decide)] = &[
     ("overlap-test", overlap::decide),
@@ -29,6 +26,16 @@ const KINDS: &[(&str, Decide)] = &[
     ("double-buffer", double_buffer::decide),
     ("channel", channel::decide),
 ];
+
+/// The values of `only`.
+const NAMES: [&str; KINDS.len()] = {
+    let (mut names, mut index) = ([""; KINDS.len()], 0);
+    while index < names.len() {
+        names[index] = KINDS[index].0;
+        index += 1;
+    }
+    names
+};
 
 inventory::submit!(
     StepDef::generator("memory", "Chooses how a kernel stores and passes its data", |options| {
@@ -47,7 +54,7 @@ inventory::submit!(
     .options(
         const {
             &[
-                OptionDef::one_of("only", "Make only this kind of decision", NAMES).repeated(),
+                OptionDef::one_of("only", "Make only this kind of decision", &NAMES).repeated(),
                 OptionDef::flag("drop-parent", "Emit only the children"),
             ]
         }

@@ -8,7 +8,7 @@ use weftc_raise::emit::{Emit, body};
 use weftc_structured::memref;
 
 use crate::{
-    buffer::{Buffer, add_input, advance, memref_bytes},
+    buffer::{Buffer, add_input, memref_bytes},
     survey::Survey,
 };
 
@@ -116,4 +116,13 @@ fn enter(b: &mut Builder, trips: u64, ty: Type) -> Value {
     b.yields([]);
     b.position = Position::Start(body);
     body.argument(b.ir, 0)
+}
+
+/// The address that is `count` elements after `base`.
+fn advance(b: &mut Builder, base: Value, count: Value, element: Type) -> Value {
+    let gep = llvm::Gep::build()
+        .operands([base, count])
+        .attr("rawConstantIndices", Attr::int_array(32, [llvm::Gep::DYNAMIC]))
+        .attr("elem_type", Attr::ty(element));
+    b.value(gep.result(base.ty(b.ir)))
 }

@@ -10,17 +10,17 @@ mod lookup;
 mod prepare;
 mod scope;
 
-pub use complex::ComplexArithmetic;
-pub use discover::{Discovered, Instrumented, Profile, Settled};
-pub use prepare::{intrinsic_op, is_library_sincos, library_op};
-
 use std::fmt;
 
 use weftc_core::{Name, Op, Program, Result, Traits};
 use weftc_passes::{Candidate, Choice, Context, Generator, Item, Offspring, OptionDef, StepDef};
 use weftc_structured::SpatialRegion;
 
-pub use lookup::{find_function, is_named, source_name};
+pub use complex::ComplexArithmetic;
+pub use discover::{Discovered, Instrumented, Profile, Settled};
+use lookup::source_name;
+pub use lookup::{find_function, is_named};
+pub use prepare::{intrinsic_op, is_library_sincos, library_op};
 
 inventory::submit!(
     StepDef::generator("ownership", "Chooses what runs on the Fabric", |options| {

@@ -84,7 +84,7 @@ pub fn is_named(symbol: &str, name: &str) -> bool {
 }
 
 /// The name to show for a symbol.
-pub fn source_name(symbol: &str) -> String {
+pub(crate) fn source_name(symbol: &str) -> String {
     SourceName::of(symbol).signature
 }
 

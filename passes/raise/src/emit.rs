@@ -1,6 +1,6 @@
 //! Shorthand for building and reading structured code, shared with the passes that follow raising.
 
-use weftc_arith::{self as arith, IntPredicate};
+use weftc_arith::{self as arith, IntPredicate, Overflow};
 use weftc_core::{Attr, Block, Builder, Ir, NewOp, Op, OpView, Position, Type, Value, Values};
 use weftc_llvm as llvm;
 use weftc_structured::{scf, ub};
@@ -13,10 +13,16 @@ pub trait Emit {
     fn cast<V: OpView>(&mut self, value: Value, ty: Type) -> Value;
     /// An op whose result has the type of its operands.
     fn binary<V: OpView>(&mut self, left: Value, right: Value) -> Value;
+    /// The same, with the wrapping that it rules out.
+    fn flagged<V: OpView>(&mut self, left: Value, right: Value, flags: Overflow) -> Value;
     fn with_constant<V: OpView>(&mut self, left: Value, right: impl Into<i128>) -> Value;
     fn compare(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value;
     fn select(&mut self, condition: Value, on_true: Value, on_false: Value) -> Value;
     fn not(&mut self, flag: Value) -> Value;
+    /// `first && second`. Where `first` fails, `second` may be poison, which `and` would pass on.
+    fn and_then(&mut self, first: Value, second: Value) -> Value;
+    /// Whether a loop makes a trip, given its start and limit as they are known here.
+    fn makes_a_trip(&mut self, counted: scf::For, bounds: [Value; 2]) -> Value;
     /// Extends or truncates an integer, an `index` or a pointer to an integer or an `index`.
     fn resize(&mut self, value: Value, ty: Type, is_signed: bool) -> Value;
     /// An `scf.if` without results, and its two arms, which have no terminators yet.
@@ -45,13 +51,18 @@ impl Emit for Builder<'_> {
         self.value(NewOp::new(V::DEF).operands([left, right]).result(left.ty(self.ir)))
     }
 
+    fn flagged<V: OpView>(&mut self, left: Value, right: Value, flags: Overflow) -> Value {
+        let op = NewOp::new(V::DEF).operands([left, right]).result(left.ty(self.ir));
+        self.value(if flags.is_empty() { op } else { op.attr(Overflow::KEY, flags.into()) })
+    }
+
     fn with_constant<V: OpView>(&mut self, left: Value, right: impl Into<i128>) -> Value {
         let right = self.int(right, left.ty(self.ir));
         self.binary::<V>(left, right)
     }
 
     fn compare(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        let is_pointer = left.ty(self.ir) == llvm::ptr_type();
+        let is_pointer = is_pointer(left.ty(self.ir));
         let op = if is_pointer { llvm::ICmp::build() } else { arith::CmpI::build() };
         self.value(
             op.operands([left, right]).attr("predicate", predicate.into()).result(Type::bool()),
@@ -71,11 +82,22 @@ impl Emit for Builder<'_> {
         }
     }
 
+    fn and_then(&mut self, first: Value, second: Value) -> Value {
+        let no = self.int(false, Type::bool());
+        self.select(first, second, no)
+    }
+
+    fn makes_a_trip(&mut self, counted: scf::For, [start, limit]: [Value; 2]) -> Value {
+        let below =
+            if counted.is_unsigned(self.ir) { IntPredicate::Ult } else { IntPredicate::Slt };
+        self.compare(below, start, limit)
+    }
+
     fn resize(&mut self, value: Value, ty: Type, is_signed: bool) -> Value {
         let from = value.ty(self.ir);
         match (from.int_width(), ty.int_width()) {
             _ if from == ty => value,
-            _ if from == llvm::ptr_type() => {
+            _ if is_pointer(from) => {
                 let address = self.cast::<llvm::PtrToInt>(value, Type::int(64));
                 self.resize(address, ty, false)
             }
@@ -123,6 +145,11 @@ pub fn yielded(ir: &Ir, block: Block) -> Values {
     terminator(ir, block).operands(ir)
 }
 
+pub fn push_operands(ir: &mut Ir, op: Op, values: &[Value]) {
+    let operands = [&op.operands(ir), values].concat();
+    op.set_operands(ir, &operands);
+}
+
 /// Moves all of a block's ops but its terminator, and gives that terminator's operands.
 pub fn inline_block(ir: &mut Ir, block: Block, position: Position) -> Values {
     let values = yielded(ir, block);
@@ -146,6 +173,15 @@ pub fn splice(b: &mut Builder, block: Block, arguments: &[Value]) -> Values {
 /// Whether an op is one of the `scf` ops that S0 uses for control flow.
 pub fn is_control(ir: &Ir, op: Op) -> bool {
     [scf::If::DEF, scf::For::DEF, scf::While::DEF, scf::IndexSwitch::DEF].contains(&op.def(ir))
+}
+
+pub fn is_inside(ir: &Ir, op: Op, outer: Op) -> bool {
+    op.ancestors(ir).any(|ancestor| ancestor == outer)
+}
+
+/// Whether a type is a pointer, into any address space.
+pub fn is_pointer(ty: Type) -> bool {
+    llvm::address_space(ty).is_some()
 }
 
 pub fn is_poison(ir: &Ir, value: Value) -> bool {

@@ -9,7 +9,7 @@ use weftc_llvm::{self as llvm, DataLayout};
 use weftc_structured::scf;
 
 use crate::{
-    emit::{Emit, body, terminator, yielded},
+    emit::{Emit, body, is_pointer, terminator, yielded},
     hoist::{hoist, is_hoistable},
 };
 
@@ -35,8 +35,8 @@ fn straighten(ir: &mut Ir, layout: &DataLayout, outer: scf::For) -> bool {
     let (block, mut changed) = (outer.body_block(ir), false);
     for (index, current) in outer.carried(ir).into_iter().enumerate() {
         let mut walk = Walk { ir, layout, outer: *outer, fuel: MAX_OPS, has_loop: false };
-        let gains = (current.ty(ir) == llvm::ptr_type())
-            .then(|| walk.gains(current, yielded(ir, block)[index]));
+        let gains =
+            is_pointer(current.ty(ir)).then(|| walk.gains(current, yielded(ir, block)[index]));
         let Some(gains) = gains.flatten().filter(|_| walk.has_loop) else { continue };
         let bytes = total(&mut Builder::before(ir, *outer), &gains, *outer);
         let end = terminator(ir, block);

@@ -3,14 +3,15 @@
 use weftc_analysis::{Carried, Induction, Reduction};
 use weftc_arith::{self as arith, FastMath, Overflow};
 use weftc_core::{Attr, Builder, Ir, NewOp, OpDef, OpView, Type, Value, eval::Scalar};
-use weftc_llvm as llvm;
-use weftc_raise::emit::Emit;
+use weftc_raise::emit::{Emit, is_pointer};
 
-use crate::counter::{Counter, flagged};
+use crate::counter::Counter;
+
+const F16_ONE: u64 = 0x3c00;
 
 /// An induction that is `from` now, `trips` iterations on. `trips` is an unsigned `i64`.
 pub(crate) fn advance(b: &mut Builder, induction: &Induction, from: Value, trips: Value) -> Value {
-    let is_pointer = llvm::ptr_type() == from.ty(b.ir);
+    let is_pointer = is_pointer(from.ty(b.ir));
     let ty = if is_pointer { Type::int(64) } else { from.ty(b.ir) };
     let (mut flags, known) = (Overflow::empty(), trips.constant_int(b.ir));
     let amount = match known {
@@ -35,7 +36,7 @@ pub(crate) fn advance(b: &mut Builder, induction: &Induction, from: Value, trips
         }
     };
     if !is_pointer {
-        return flagged::<arith::AddI>(b, from, amount, flags);
+        return b.flagged::<arith::AddI>(from, amount, flags);
     }
     b.displace(from, amount)
 }
@@ -73,8 +74,12 @@ pub(crate) fn identity(b: &mut Builder, def: &'static OpDef, ty: Type) -> Value 
     let sign = 1 << (scalar.width() - 1);
     let bits = match def {
         _ if def == arith::MulI::DEF => 1,
-        _ if def == arith::MulF::DEF && scalar == Scalar::F32 => 1f32.to_bits().into(),
-        _ if def == arith::MulF::DEF => 1f64.to_bits(),
+        _ if def == arith::MulF::DEF => match scalar {
+            Scalar::F16 => F16_ONE,
+            Scalar::F32 => 1f32.to_bits().into(),
+            Scalar::F64 => 1f64.to_bits(),
+            _ => unreachable!("`arith.mulf` takes floats"),
+        },
         _ if def == arith::AndI::DEF || def == arith::MinUI::DEF => scalar.truncate(u64::MAX),
         _ if def == arith::MinSI::DEF => sign - 1,
         // Adding +0.0 would lose the sign of -0.0.

@@ -2,7 +2,7 @@
 
 use weftc_analysis::without_poison_flags;
 use weftc_arith::{self as arith, IntPredicate, Overflow};
-use weftc_core::{Attr, Block, Builder, Ir, NewOp, Op, OpView, Position, Type, Value, Values};
+use weftc_core::{Attr, Block, Builder, Ir, Op, OpView, Position, Type, Value, Values};
 use weftc_raise::emit::{Emit, yielded};
 use weftc_structured::scf::{self, TripHint};
 
@@ -52,12 +52,6 @@ impl Counter {
     /// The counter in iteration `trip`, if that is a constant.
     pub(crate) fn constant_at(&self, trip: u32) -> Option<i128> {
         Some(self.numbers[0]? + i128::from(trip) * self.numbers[2]?)
-    }
-
-    /// Whether the loop makes a trip.
-    pub(crate) fn runs(&self, b: &mut Builder) -> Value {
-        let below = if self.is_signed { IntPredicate::Slt } else { IntPredicate::Ult };
-        b.compare(below, self.lower, self.upper)
     }
 
     /// The unsigned distance between the bounds, or 0 if the loop makes no trip.
@@ -154,7 +148,7 @@ impl Groups {
         let offset = |count| match counter.numbers[2] {
             None if is_exact => {
                 let count = b.int(count, counter.ty);
-                flagged::<arith::MulI>(b, counter.step, count, Overflow::NSW)
+                b.flagged::<arith::MulI>(counter.step, count, Overflow::NSW)
             }
             _ => counter.saturated_steps(b, count),
         };
@@ -185,7 +179,7 @@ impl Groups {
             true => (Overflow::NSW, IntPredicate::Sgt),
             false => (Overflow::empty(), IntPredicate::Ugt),
         };
-        let remaining = flagged::<arith::SubI>(b, upper, own, distance_flags);
+        let remaining = b.flagged::<arith::SubI>(upper, own, distance_flags);
         Self { op, body, first, remaining, offsets, flags, exceeds }
     }
 
@@ -193,7 +187,7 @@ impl Groups {
     pub(crate) fn counter(&self, b: &mut Builder, lane: usize) -> Value {
         match lane {
             0 => self.first,
-            _ => flagged::<arith::AddI>(b, self.first, self.offsets[lane], self.flags),
+            _ => b.flagged::<arith::AddI>(self.first, self.offsets[lane], self.flags),
         }
     }
 
@@ -205,11 +199,6 @@ impl Groups {
     /// The upper bound of the group's counters.
     pub(crate) fn end(&self, b: &mut Builder) -> Value {
         let length = b.binary::<arith::MinUI>(self.remaining, self.offsets[self.offsets.len() - 1]);
-        flagged::<arith::AddI>(b, self.first, length, self.flags)
+        b.flagged::<arith::AddI>(self.first, length, self.flags)
     }
-}
-
-pub(crate) fn flagged<V: OpView>(b: &mut Builder, x: Value, y: Value, flags: Overflow) -> Value {
-    let op = NewOp::new(V::DEF).operands([x, y]).result(x.ty(b.ir));
-    b.value(if flags.is_empty() { op } else { op.attr(Overflow::KEY, flags.into()) })
 }

@@ -6,9 +6,9 @@ use weftc_analysis::without_poison_flags;
 use weftc_arith as arith;
 use weftc_core::{Diagnostic, Effect, FloatKind, Ir, Map, Op, OpView, Result, Set, Value};
 use weftc_fabric_model::Fabric;
-use weftc_passes::{Choice, Decision, DropReason, Dropped, Offspring};
+use weftc_passes::{DropReason, Offspring};
 
-use crate::{NAME, choice::Kind, lanes::Lanes, subject::Subject};
+use crate::{choice::Kind, lanes::Lanes, subject::Subject};
 
 /// A set of kinds of unit, with one bit for each.
 type Kinds = u64;
@@ -66,11 +66,8 @@ impl Demand {
         let choice = subject.choice(kind, Some(least));
         let message =
             format!("{least} lanes need at least {needs} units, and only {has} can do their work");
-        let causes = vec![Diagnostic::error(choice.loc, message)];
-        let mut dropped = Dropped::new(subject.survey.parent, DropReason::DoesNotFit, causes)?;
-        dropped.identity = None;
-        dropped.decisions.push(Decision::recorded(NAME, choice.entity(), &choice.to_string()));
-        out.report([dropped]);
+        let cause = Diagnostic::error(choice.loc, message);
+        out.decline(subject.survey.parent, choice, DropReason::DoesNotFit, cause)?;
         Ok(factors)
     }
 

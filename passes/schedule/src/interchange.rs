@@ -129,7 +129,7 @@ impl Nest {
         let mut conditions: Vec<_> = self.guards.iter().map(|it| it.condition(b.ir)).collect();
         // A step need only be positive where its loop is reached.
         if !inner.has_constant_step() {
-            conditions.insert(0, outer.runs(b));
+            conditions.insert(0, b.makes_a_trip(outer.op, [outer.lower, outer.upper]));
         }
         let inits: Vec<_> = reductions.iter().map(|&(at, _)| outer.op.inits(b.ir)[at]).collect();
         let results = under(b, &conditions, &inits, &|b| {

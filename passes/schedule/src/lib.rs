@@ -25,13 +25,12 @@ use crate::{
     subject::{Subject, Survey},
 };
 
-const NAME: &str = "schedule";
 const FACTORS: [u64; 7] = [2, 3, 4, 6, 8, 12, 16];
 const MAX_FACTOR: u64 = 64;
 const SCOPE_LIMIT: u64 = 16;
 
 inventory::submit!(
-    StepDef::generator(NAME, "Replicates and reorders a kernel's loops", |options| {
+    StepDef::generator("schedule", "Replicates and reorders a kernel's loops", |options| {
         Box::new(Schedule::new(options))
     })
     .searched()

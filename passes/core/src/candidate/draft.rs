@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use weftc_core::{Diagnostic, Map, Name, Op, Program, Result, Set};
-
-use weftc_core::verify;
+use weftc_core::{Diagnostic, Map, Name, Op, Program, Result, Set, verify};
 
 use super::{Candidate, Contents, Item, frozen::Frozen, split};
 use crate::Edge;

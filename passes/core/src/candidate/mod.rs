@@ -7,9 +7,7 @@ mod item;
 
 use std::{any::Any, fmt, sync::Arc};
 
-use weftc_core::{Attr, Loc, Map, Name, NamedAttr, Op, Program, Result};
-
-use weftc_core::verify;
+use weftc_core::{Attr, Loc, Map, Name, NamedAttr, Op, Program, Result, verify};
 
 pub use digest::Identity;
 pub use draft::Draft;

@@ -5,9 +5,7 @@ mod syntax;
 
 use std::{fmt, str::FromStr};
 
-use weftc_core::{Diagnostic, Loc, OpDef, Program, Result};
-
-use weftc_core::verify;
+use weftc_core::{Diagnostic, Loc, OpDef, Program, Result, verify};
 
 pub use syntax::quote;
 

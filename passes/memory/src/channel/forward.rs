@@ -3,25 +3,21 @@
 use weftc_analysis::{Access, is_loop};
 use weftc_arith as arith;
 use weftc_core::{Block, Builder, Ir, Op, Result, Type, Value, fail};
-use weftc_raise::emit::{Emit, body};
+use weftc_raise::emit::{Emit, body, is_inside};
 use weftc_structured::scf;
 
 use super::join::{last_result, thread};
-use crate::buffer::{is_inside, yield_last};
+use crate::buffer::yield_last;
 
 /// Removes `accesses`, which share a cell in each iteration of `carrier`. The first is a store.
 /// A failure changes nothing.
 pub(super) fn forward(ir: &mut Ir, carrier: Op, accesses: &[Access]) -> Result<()> {
-    let cell = Cell { accesses, ty: moved(ir, &accesses[0]) };
+    let cell = Cell { accesses, ty: accesses[0].ty };
     let block = body(ir, carrier, 0);
     cell.check(ir, block, false)?;
     let unset = Builder::before(ir, carrier).poison(cell.ty);
     cell.rewrite(ir, block, unset);
     Ok(())
-}
-
-fn moved(ir: &Ir, access: &Access) -> Type {
-    access.stored.unwrap_or_else(|| access.op.result(ir, 0)).ty(ir)
 }
 
 struct Cell<'a> {
@@ -46,7 +42,7 @@ impl Cell<'_> {
             |ty: Type| ty.int_width().or(ty.float_kind().and(ty.scalar()).map(|it| it.width()));
         for op in block.ops(ir) {
             if let Some(access) = self.access(op) {
-                let ty = moved(ir, access);
+                let ty = access.ty;
                 if ty != self.ty && (bits(ty).is_none() || bits(ty) != bits(self.ty)) {
                     fail!(op.loc(ir), "the buffer holds {}, not {ty}", self.ty);
                 }

@@ -3,11 +3,11 @@
 use weftc_analysis::{Link, is_loop};
 use weftc_arith as arith;
 use weftc_core::{Block, Builder, Effect, Ir, Op, OpView, Position, Type, Value};
-use weftc_raise::emit::{Emit, inline_block, terminator, yielded};
+use weftc_raise::emit::{Emit, inline_block, push_operands, terminator, yielded};
 use weftc_structured::scf;
 
 use super::plan::Plan;
-use crate::buffer::{carry, exact, iteration_number, push_operand, yield_last};
+use crate::buffer::{carry, exact, iteration_number, yield_last};
 
 /// Gives the innermost loop of the joined nest.
 pub(super) fn join(ir: &mut Ir, plan: Plan) -> Op {
@@ -164,7 +164,7 @@ pub(super) fn thread(ir: &mut Ir, op: Op, value: Value) -> Value {
             Builder::new(ir, Position::End(block), loc).yields([]);
             block
         });
-        push_operand(ir, terminator(ir, block), value);
+        push_operands(ir, terminator(ir, block), &[value]);
     }
     value
 }

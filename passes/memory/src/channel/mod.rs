@@ -9,9 +9,10 @@ use weftc_analysis::{Access, Sweeps};
 use weftc_core::{Ir, Op, Result, fail};
 use weftc_llvm::DataLayout;
 use weftc_passes::Offspring;
+use weftc_raise::emit::is_inside;
 
 use crate::{
-    buffer::{Buffer, clean, is_inside},
+    buffer::{Buffer, clean},
     survey::Survey,
 };
 

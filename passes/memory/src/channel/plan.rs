@@ -3,8 +3,9 @@
 use weftc_analysis::{Access, Dependences, Direction, Link, Nest, Pairing, Sweeps, is_loop};
 use weftc_core::{Diagnostic, Effect, Ir, Op, Result, fail};
 use weftc_llvm::DataLayout;
+use weftc_raise::emit::is_inside;
 
-use crate::buffer::{Buffer, is_inside};
+use crate::buffer::Buffer;
 
 /// The driver keeps its loops and guards, and the follower's ops move into them.
 pub(super) struct Plan {

@@ -1,6 +1,6 @@
 //! Writes the integers and addresses of a region as forms.
 
-use weftc_analysis::{Access, Subscripts, without_poison_flags};
+use weftc_analysis::{Access, Subscripts, is_disjoint_or, without_poison_flags};
 use weftc_arith::{self as arith, Overflow};
 use weftc_core::{Definition, Effect, Ir, Map, Op, OpView, Set, Value, eval::Scalar};
 use weftc_llvm::{self as llvm, DataLayout};
@@ -43,10 +43,6 @@ impl Reading {
             Self::Unsigned => Overflow::of(op, ir).contains(Overflow::NUW),
         }
     }
-}
-
-fn is_disjoint_or(ir: &Ir, op: Op) -> bool {
-    op.is::<llvm::Or>(ir) && op.attr(ir, "isDisjoint").is_some()
 }
 
 /// The inputs, and the integers that follow from them by ops that cannot trap.

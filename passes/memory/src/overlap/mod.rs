@@ -13,6 +13,7 @@ use weftc_analysis::{Access, Dependences, root_inputs};
 use weftc_core::{Attr, Builder, Diagnostic, Ir, Map, Op, Position, Result, Set, Value, ValueMap};
 use weftc_llvm::DataLayout;
 use weftc_passes::{Edit, Offspring};
+use weftc_raise::emit::Emit;
 use weftc_structured::{SpatialRegion, scf};
 
 pub(crate) use self::form::Bounds;
@@ -216,6 +217,6 @@ fn branch(ir: &mut Ir, region: SpatialRegion, is_apart: Value, listed: &[usize])
     for (arm, op) in [*region, fallback].into_iter().enumerate() {
         b.position = Position::End(selection.region(b.ir, arm).add_block(b.ir, &[]));
         b.place(op);
-        b.insert(scf::Yield::build().operands(op.results(b.ir)));
+        b.yields(op.results(b.ir));
     }
 }

@@ -2,15 +2,14 @@
 //! `std::vector`. They become inputs, which the test can compare.
 
 use weftc_analysis::{Access, is_loop};
-use weftc_arith::{self as arith, IntPredicate};
-use weftc_core::{Builder, Effect, Ir, Map, Op, Set, Type, Value, ValueMap};
+use weftc_core::{Builder, Effect, Ir, Map, Op, Set, Value, ValueMap};
 use weftc_llvm as llvm;
 use weftc_passes::Edit;
-use weftc_raise::emit::{Emit, body};
+use weftc_raise::emit::{Emit, body, is_inside, is_pointer};
 use weftc_structured::{SpatialRegion, scf};
 
 use crate::{
-    buffer::{add_input, clean, is_inside},
+    buffer::{add_input, clean},
     register::guard,
     survey::Survey,
 };
@@ -60,7 +59,7 @@ impl Preloads {
     /// How many pointers become inputs.
     pub(super) fn pointers(&self, ir: &Ir) -> usize {
         let cells = self.loads.iter().filter(|(load, first)| load == first);
-        cells.filter(|(load, _)| load.result(ir, 0).ty(ir) == llvm::ptr_type()).count()
+        cells.filter(|(load, _)| is_pointer(load.result(ir, 0).ty(ir))).count()
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -113,7 +112,7 @@ fn is_unwritten(survey: &Survey, load: Op) -> bool {
 /// Whether `value` is a pointer, or an integer that goes into an address, a guard or a loop's range.
 fn steers(ir: &Ir, value: Value) -> bool {
     if value.ty(ir).int_width().is_none() {
-        return value.ty(ir) == llvm::ptr_type();
+        return is_pointer(value.ty(ir));
     }
     let (mut reached, mut next) = (Set::from_iter([value]), 0);
     while let Some(&value) = reached.get_index(next) {
@@ -168,10 +167,8 @@ impl Host<'_> {
     /// Whether `owner` runs `inner`; `None` if it always does.
     fn guard(&mut self, inner: Op, owner: Op) -> Option<Value> {
         if let Some(counted) = owner.cast::<scf::For>(self.b.ir) {
-            let [start, limit] = [0, 1].map(|index| self.copy(owner.operand(self.b.ir, index)));
-            let is_unsigned = counted.is_unsigned(self.b.ir);
-            let below = if is_unsigned { IntPredicate::Ult } else { IntPredicate::Slt };
-            return Some(self.b.compare(below, start, limit));
+            let bounds = [0, 1].map(|index| self.copy(owner.operand(self.b.ir, index)));
+            return Some(self.b.makes_a_trip(counted, bounds));
         }
         let selection = owner.cast::<scf::If>(self.b.ir)?;
         let condition = self.copy(selection.condition(self.b.ir));
@@ -185,11 +182,7 @@ impl Host<'_> {
             (load.result(self.b.ir, 0), Vec::from_iter(path(self.b.ir, self.region, load)));
         let guards: Vec<_> =
             steps.into_iter().filter_map(|(inner, owner)| self.guard(inner, owner)).collect();
-        // An inner guard may be poison where an outer one fails, which `and` would pass on.
-        let runs = guards.into_iter().reduce(|inner, outer| {
-            let no = self.b.int(0, Type::bool());
-            self.b.value(arith::Select::build().operands([outer, inner, no]).result(Type::bool()))
-        });
+        let runs = guards.into_iter().reduce(|inner, outer| self.b.and_then(outer, inner));
         self.copy(load.operand(self.b.ir, 0));
         let Some(runs) = runs else { return self.repeat(load).result(self.b.ir, 0) };
         let ty = result.ty(self.b.ir);

@@ -1,8 +1,11 @@
 //! Computes addresses and guards ahead of the loop that holds them.
 
-use weftc_arith::{self as arith, IntPredicate};
-use weftc_core::{Attr, Builder, Effect, Ir, Op, OpView, Set, Type, Value, Values};
-use weftc_raise::hoist::{hoist, is_hoistable};
+use weftc_arith as arith;
+use weftc_core::{Builder, Effect, Ir, Op, OpView, Set, Value, Values};
+use weftc_raise::{
+    emit::Emit,
+    hoist::{hoist, is_hoistable},
+};
 use weftc_structured::scf;
 
 /// The most ops that are compared for two values.
@@ -43,22 +46,11 @@ impl Guard {
         match self {
             Self::Runs(counted) => {
                 let bounds = [0, 1].map(|index| hoist(b, counted.operand(b.ir, index), a_loop));
-                let below =
-                    if counted.is_unsigned(b.ir) { IntPredicate::Ult } else { IntPredicate::Slt };
-                b.value(
-                    arith::CmpI::build()
-                        .attr("predicate", below.into())
-                        .operands(bounds)
-                        .result(Type::bool()),
-                )
+                b.makes_a_trip(counted, bounds)
             }
             Self::Arm { selection, is_then } => {
                 let condition = hoist(b, selection.operand(b.ir, 0), a_loop);
-                if is_then {
-                    return condition;
-                }
-                let yes = arith::constant(b, Attr::bool(true));
-                b.value(arith::XOrI::build().operands([condition, yes]).result(Type::bool()))
+                if is_then { condition } else { b.with_constant::<arith::XOrI>(condition, true) }
             }
             Self::Unknown => unreachable!("a witness has only known guards"),
         }

@@ -6,12 +6,15 @@ mod promote;
 use weftc_analysis::{Access, Direction, is_loop, loops_of};
 use weftc_core::{Diagnostic, Ir, Op, Result, Set, fail};
 use weftc_passes::Offspring;
-use weftc_raise::{emit::is_control, hoist::is_hoistable};
+use weftc_raise::{
+    emit::{is_control, is_inside},
+    hoist::is_hoistable,
+};
 use weftc_structured::scf;
 
 use self::hoist::{Guard, address, are_alike};
 pub(crate) use self::promote::guard;
-use crate::{overlap::Bounds, survey::Survey};
+use crate::{buffer::clean, overlap::Bounds, survey::Survey};
 
 /// An access that runs if and only if some conditions hold, which are known before its loop.
 #[derive(Clone)]
@@ -38,7 +41,7 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
     for (number, a_loop) in (1..).zip(loops_of(ir, *region)) {
         let choice = || survey.choice("register", a_loop.loc(ir)).with("loop", number);
         let mut inside: Vec<_> = survey.dependences.accesses().collect();
-        inside.retain(|access| access.op.ancestors(ir).any(|outer| outer == a_loop));
+        inside.retain(|access| is_inside(ir, access.op, a_loop));
         let (mut cells, mut refusal) = (Vec::new(), None);
         for (number, members) in (1..).zip(finder.groups(a_loop, &inside)) {
             if members.iter().all(|member| taken.contains(&member.op)) {
@@ -55,8 +58,7 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
         if !cells.is_empty() {
             survey.site.child(out, choice(), |edit| {
                 cells.iter().for_each(|cell| promote::promote(edit, a_loop, cell));
-                let body = edit.region.body_block(edit.ir());
-                weftc_raise::tidy::remove_dead(edit.ir(), body);
+                clean(&mut edit.draft.program.ir, edit.region);
                 Ok(())
             })?;
         }
@@ -76,8 +78,6 @@ impl<'a> Finder<'a> {
     /// The accesses whose address is fixed in a loop, cell by cell.
     fn groups(&self, a_loop: Op, inside: &[&'a Access]) -> Vec<Vec<&'a Access>> {
         let (ir, dependences) = (self.survey.ir(), &self.survey.dependences);
-        let type_of =
-            |access: &Access| access.stored.unwrap_or_else(|| access.op.result(ir, 0)).ty(ir);
         let mut groups: Vec<Vec<&Access>> = Vec::new();
         for &access in inside {
             if !dependences.is_fixed_in(access.op, a_loop)
@@ -86,7 +86,7 @@ impl<'a> Finder<'a> {
                 continue;
             }
             let is_own = |first: &Access| {
-                type_of(first) == type_of(access) && dependences.is_same_cell(first.op, access.op)
+                first.ty == access.ty && dependences.is_same_cell(first.op, access.op)
             };
             match groups.iter_mut().find(|group| is_own(group[0])) {
                 Some(group) => group.push(access),

@@ -1,13 +1,13 @@
 //! Rewrites a loop so that it carries a cell.
 
-use weftc_arith as arith;
-use weftc_core::{Attr, Block, Builder, Ir, Op, Position, Set, Type, Value, ValueMap, Values};
+use weftc_analysis::is_loop;
+use weftc_core::{Block, Builder, Ir, Op, Position, Set, Type, Value, ValueMap, Values};
 use weftc_passes::Edit;
 use weftc_raise::{
-    emit::{terminator, yielded},
+    emit::{Emit, push_operands, terminator, yielded},
     hoist::hoist,
 };
-use weftc_structured::{scf, ub};
+use weftc_structured::scf;
 
 use super::{Cell, Witness, hoist::address};
 
@@ -28,11 +28,7 @@ impl Witness {
     /// Inserts the condition under which it runs; `None` if it always does.
     fn condition(&self, b: &mut Builder, a_loop: Op) -> Option<Value> {
         let parts: Vec<_> = self.guards.iter().map(|guard| guard.build(b, a_loop)).collect();
-        // A later guard may be poison where an earlier one fails, which `and` would pass on.
-        parts.into_iter().reduce(|earlier, later| {
-            let no = arith::constant(b, Attr::bool(false));
-            b.value(arith::Select::build().operands([earlier, later, no]).result(Type::bool()))
-        })
+        parts.into_iter().reduce(|earlier, later| b.and_then(earlier, later))
     }
 }
 
@@ -43,7 +39,7 @@ impl Cell {
             None => self.stores[0].operand(ir, 0).ty(ir),
         };
         let b = &mut Builder::before(ir, a_loop);
-        let unset = b.value(ub::Poison::build().result(ty));
+        let unset = b.poison(ty);
         let mut state = Values::from_slice(&[unset]);
         if let Some((&load, witness)) = self.loads.first().zip(self.touched.as_ref()) {
             let condition = witness.condition(b, a_loop);
@@ -52,7 +48,7 @@ impl Cell {
         }
         let keeps_loads = !self.loads.is_empty() && self.touched.is_none();
         if keeps_loads || (!self.stores.is_empty() && self.written.is_none()) {
-            state.push(arith::constant(b, Attr::bool(false)));
+            state.push(b.int(false, Type::bool()));
         }
         let last_store = self.stores.first().map(|&first| {
             let store = self.written.as_ref().map_or(first, |witness| witness.access);
@@ -98,10 +94,10 @@ pub(crate) fn guard(ir: &mut Ir, op: Op, condition: Option<Value>, otherwise: &[
     let selection = b.insert(scf::If::build().operands([condition]).results(types));
     b.position = Position::End(selection.region(b.ir, 0).add_block(b.ir, &[]));
     b.place(op);
-    b.insert(scf::Yield::build().operands(op.results(b.ir)));
+    b.yields(op.results(b.ir));
     if !otherwise.is_empty() {
         b.position = Position::End(selection.region(b.ir, 1).add_block(b.ir, &[]));
-        b.insert(scf::Yield::build().operands(otherwise.iter().copied()));
+        b.yields(otherwise.iter().copied());
     }
     selection
 }
@@ -133,7 +129,7 @@ impl Threader<'_> {
         } else if self.cell.stores.contains(&op) {
             state[0] = op.operand(self.ir, 0);
             if let Some(is_written) = state.get_mut(1) {
-                *is_written = arith::constant(&mut Builder::before(self.ir, op), Attr::bool(true));
+                *is_written = Builder::before(self.ir, op).int(true, Type::bool());
             }
             op.erase(self.ir);
         } else if self.writers.contains(&op) {
@@ -154,23 +150,21 @@ impl Threader<'_> {
         }
         let (loaded, loc) = (op.result(self.ir, 0), op.loc(self.ir));
         let uses = loaded.uses(self.ir);
-        let select = arith::Select::build()
-            .operands([state[1], state[0], loaded])
-            .result(loaded.ty(self.ir));
-        let value = Builder::new(self.ir, Position::After(op), loc).value(select);
+        let b = &mut Builder::new(self.ir, Position::After(op), loc);
+        let value = b.select(state[1], state[0], loaded);
         uses.into_iter().for_each(|site| site.op.set_operand(self.ir, site.index, value));
     }
 
     fn writer(&mut self, op: Op, state: Values) -> Values {
         let types: Vec<_> = state.iter().map(|value| value.ty(self.ir)).collect();
-        let is_loop = weftc_analysis::is_loop(self.ir, op);
+        let is_loop = is_loop(self.ir, op);
         if is_loop {
-            self.append(op, &state);
+            push_operands(self.ir, op, &state);
         }
         for region in op.regions(self.ir) {
             let block = region.entry(self.ir).unwrap_or_else(|| {
                 let (block, loc) = (region.add_block(self.ir, &[]), op.loc(self.ir));
-                Builder::new(self.ir, Position::End(block), loc).insert(scf::Yield::build());
+                Builder::new(self.ir, Position::End(block), loc).yields([]);
                 block
             });
             let entering = match is_loop {
@@ -178,17 +172,12 @@ impl Threader<'_> {
                 false => state.clone(),
             };
             let leaving = self.block(block, entering);
-            self.append(terminator(self.ir, block), &leaving);
+            push_operands(self.ir, terminator(self.ir, block), &leaving);
         }
         types.into_iter().map(|ty| op.add_result(self.ir, ty)).collect()
     }
 
     fn block(&mut self, block: Block, state: Values) -> Values {
         block.op_list(self.ir).into_iter().fold(state, |state, op| self.op(op, state))
-    }
-
-    fn append(&mut self, op: Op, values: &[Value]) {
-        let operands = [&op.operands(self.ir), values].concat();
-        op.set_operands(self.ir, &operands);
     }
 }

@@ -19,8 +19,9 @@ pub(super) fn outline(program: &mut Program, op: Op, symbol: Name, kernel: Name)
     let symbols = program.symbols();
     let ir = &mut program.ir;
     let (loc, host) = (prepare::place(ir, op), op.callable(ir).expect("a scope is in a function"));
-    let states_policy = host.cast(ir).is_some_and(|it| llvm::states_floating_policy(ir, it));
-    if states_policy && op.descendants(ir).iter().any(|&op| prepare::takes_floats(ir, op)) {
+    if prepare::has_policy(ir, host)
+        && op.descendants(ir).iter().any(|&op| prepare::takes_floats(ir, op))
+    {
         fail!(loc, "`{kernel}` cannot leave its function, which states a floating-point policy");
     }
     drop_lifetimes(ir, op);

@@ -1,9 +1,10 @@
 //! The scopes of a whole program: its functions, loops and selections, and how they run each other.
 
+use weftc_analysis::is_loop;
 use weftc_core::{Attr, Block, Ir, Map, Name, Op, Program, Result, Set, Traits, Walk};
 use weftc_llvm as llvm;
 use weftc_raise::emit::is_control;
-use weftc_structured::{SpatialRegion, scf};
+use weftc_structured::SpatialRegion;
 
 use super::islands;
 use crate::{
@@ -26,8 +27,7 @@ pub(super) enum Kind {
 impl Kind {
     /// The kind of scope that an op inside a function is.
     fn of(ir: &Ir, op: Op) -> Option<Self> {
-        let is_loop = op.is::<scf::For>(ir) || op.is::<scf::While>(ir);
-        is_control(ir, op).then_some(if is_loop { Self::Loop } else { Self::Selection })
+        is_control(ir, op).then_some(if is_loop(ir, op) { Self::Loop } else { Self::Selection })
     }
 
     /// The scopes of this kind in a function, in the order that numbers them.

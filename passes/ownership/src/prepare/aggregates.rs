@@ -1,13 +1,13 @@
 //! Splits structs, arrays, complex numbers and fixed vectors into their scalars, the leaves.
 
-use weftc_arith::{self as arith};
+use weftc_arith as arith;
 use weftc_complex::{self as complex, part_type};
 use weftc_core::{
     Attr, Block, Builder, Definition, Diagnostic, Ir, Map, NewOp, Op, OpView, Position, Result,
     Traits, Type, Value,
 };
 use weftc_llvm::{self as llvm, ArrayType, DataLayout, StructType};
-use weftc_raise::emit::{Emit, is_control};
+use weftc_raise::emit::{Emit, is_control, is_pointer};
 use weftc_structured::SpatialRegion;
 
 use super::{
@@ -63,13 +63,25 @@ struct Part {
     offset: u64,
 }
 
+/// An empty member counts as a leaf, as it is as much work to visit.
+fn has_few_leaves(ty: Type) -> bool {
+    let (mut pending, mut leaves) = (vec![ty], 0);
+    while leaves <= MAX_LEAVES
+        && let Some(ty) = pending.pop()
+    {
+        let members = members(ty).unwrap_or_default();
+        leaves += usize::from(members.is_empty());
+        pending.extend(members);
+    }
+    leaves <= MAX_LEAVES
+}
+
 /// The leaves of an aggregate that has few enough.
 fn parts(layout: &DataLayout, ty: Type) -> Option<Vec<Part>> {
     let mut all = Vec::new();
-    for (index, member) in members(ty)?.into_iter().enumerate() {
+    for (index, member) in members(ty).filter(|_| has_few_leaves(ty))?.into_iter().enumerate() {
         let start = match StructType::of(ty) {
             Some(_) => layout.field_offset(ty, index)?,
-            None if index == MAX_LEAVES => return None,
             None if ArrayType::of(ty).is_some() => layout.size(member)? * index as u64,
             None => layout.store_size(member).unwrap_or(8) * index as u64,
         };
@@ -80,7 +92,7 @@ fn parts(layout: &DataLayout, ty: Type) -> Option<Vec<Part>> {
         };
         all.extend(inner.into_iter().map(|part| Part { offset: start + part.offset, ..part }));
     }
-    (all.len() <= MAX_LEAVES).then_some(all)
+    Some(all)
 }
 
 /// The op that reads member `index` of an aggregate, or writes it if `operands` has a new value.
@@ -259,7 +271,7 @@ impl Splitter<'_> {
                 let mut values = Vec::new();
                 flatten(op.attr(b.ir, "value")?, &mut values)?;
                 let values = Some(values).filter(|values| values.len() == types.len())?;
-                let fits = |ty: &Type| ty.scalar().is_some() && *ty != llvm::ptr_type();
+                let fits = |ty: &Type| ty.scalar().is_some() && !is_pointer(*ty);
                 let constants = values.into_iter().zip(&types).map(|(bits, ty)| {
                     fits(ty).then(|| arith::constant(b, Attr::from_bits(bits, *ty)))
                 });

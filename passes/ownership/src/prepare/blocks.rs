@@ -87,10 +87,14 @@ impl Transfer {
             matches!(self.source, Source::Byte(_)).then(|| self.read(b, bounds[0], bytes));
         // A move to a higher address starts at the end, so that it reads each byte before writing it.
         let reversal = match self.source {
-            Source::Overlapping(source) => Some((
-                b.compare(IntPredicate::Ugt, self.destination, source),
-                b.binary::<arith::SubI>(length, bounds[2]),
-            )),
+            Source::Overlapping(source) => {
+                let mut ends = [self.destination, source];
+                if ends[0].ty(b.ir) != ends[1].ty(b.ir) {
+                    ends = ends.map(|pointer| b.resize(pointer, word, false));
+                }
+                let is_backward = b.compare(IntPredicate::Ugt, ends[0], ends[1]);
+                Some((is_backward, b.binary::<arith::SubI>(length, bounds[2])))
+            }
             _ => None,
         };
         let (_, body) = b.empty_for(bounds, &[]);

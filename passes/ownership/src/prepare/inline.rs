@@ -1,4 +1,7 @@
 //! Inlines the direct calls in a region. Any other call stays, to be modelled or refused.
+//!
+//! The `inline` pass is an optimization that may decline. Here each call must go, even a `noinline`
+//! one, its callee is raised first, and the callee's frame goes to the host.
 
 use weftc_core::{
     Attr, Builder, Diagnostic, Ir, Name, Op, Position, Result, Traits, Type, Value, ValueMap,
@@ -59,6 +62,11 @@ pub(super) fn fits(ir: &Ir, op: Op, call: &Call, callee: Op) -> bool {
     !signature.is_variadic
         && signature.parameters().eq(call.arguments.iter().map(|value| value.ty(ir)))
         && op.results(ir).iter().all(|value| Some(value.ty(ir)) == signature.result)
+}
+
+/// Whether `function` states a floating-point policy, which only an `llvm.func` can.
+pub(crate) fn has_policy(ir: &Ir, function: Op) -> bool {
+    function.cast(ir).is_some_and(|function| llvm::states_floating_policy(ir, function))
 }
 
 pub(crate) fn takes_floats(ir: &Ir, op: Op) -> bool {
@@ -150,8 +158,7 @@ impl Inliner<'_> {
         let ir = &*self.ir;
         let ops = callee.descendants(ir);
         self.growth += ops.len();
-        let has_policy =
-            |op: &Op| op.cast(ir).is_some_and(|op| llvm::states_floating_policy(ir, op));
+        let has_policy = |&function: &Op| has_policy(ir, function);
         let has_floats = || ops.iter().any(|&op| takes_floats(ir, op));
         let (problem, help) = if self.growth > MAX_GROWTH {
             (
@@ -181,6 +188,7 @@ impl Inliner<'_> {
         let Some(ty) = attr("llvm.byval").and_then(Attr::as_type) else { return argument };
         let alignment =
             attr("llvm.align").and_then(Attr::as_u64).or(layout.alignment(ty)).unwrap_or(1);
+        storage::take_turns(self.ir, call, self.region);
         let loc = call.loc(self.ir);
         let b = &mut Builder::new(self.ir, Position::Before(*self.region), loc);
         let alloca =

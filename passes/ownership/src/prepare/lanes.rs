@@ -3,7 +3,7 @@
 use weftc_arith::{self as arith, IntPredicate};
 use weftc_core::{Attr, AttrKind, Builder, Effect, NewOp, Op, OpDef, Type, Value};
 use weftc_llvm as llvm;
-use weftc_raise::emit::Emit;
+use weftc_raise::emit::{Emit, is_pointer};
 
 /// Repeats an op for each leaf of its result. A scalar operand serves them all.
 pub(super) fn lane_by_lane(
@@ -76,7 +76,7 @@ pub(super) fn regroup(b: &mut Builder, lanes: &[Value], types: &[Type]) -> Optio
     let reinterpret = |b: &mut Builder, value: Value, ty: Type| {
         if value.ty(b.ir) == ty { value } else { b.cast::<arith::Bitcast>(value, ty) }
     };
-    if types[0] == llvm::ptr_type() {
+    if is_pointer(types[0]) {
         return Some(lanes.to_vec());
     }
     let regrouped = types.iter().zip((0..).step_by(to as usize)).map(|(&ty, start): (_, u32)| {

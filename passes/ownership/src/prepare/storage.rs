@@ -1,12 +1,14 @@
 //! Moves local arrays and the addresses of globals out to the host, which passes them in.
 
+use weftc_analysis::is_loop;
 use weftc_arith as arith;
-use weftc_core::{Builder, Definition, Effect, Ir, Map, Op, Position, Value, ValueMap};
+use weftc_core::{Builder, Effect, Ir, Map, Op, Position, Value, ValueMap};
 use weftc_llvm as llvm;
-use weftc_raise::emit::{Emit, terminator};
-use weftc_structured::{SpatialRegion, memref, scf};
-
-use crate::scope::is_inside;
+use weftc_raise::{
+    emit::{Emit, is_inside, terminator},
+    parallel::{ParallelLoop, is_parallel},
+};
+use weftc_structured::{SpatialRegion, memref};
 
 /// The longest chain of ops that the host runs to size an array.
 const MAX_SIZE_DEPTH: u32 = 12;
@@ -15,6 +17,9 @@ pub(super) fn hoist(ir: &mut Ir, region: SpatialRegion) {
     // One input for each global, or the alias analysis would see unrelated pointers.
     let mut addresses = Map::default();
     for op in region.descendants(ir) {
+        if !op.exists(ir) {
+            continue;
+        }
         let is_ready =
             || op.operands(ir).iter().all(|&value| is_known(ir, value, region, MAX_SIZE_DEPTH));
         let runs_once = op.parent_op(ir) == Some(*region);
@@ -45,7 +50,7 @@ fn is_alloca(ir: &Ir, op: Op) -> bool {
 
 /// Whether the host has `value` before the launch, or can work it out in `depth` steps.
 fn is_known(ir: &Ir, value: Value, region: SpatialRegion, depth: u32) -> bool {
-    let is_outside = |op| !is_inside(ir, op, region);
+    let is_outside = |op| !is_inside(ir, op, *region);
     let follows = |op: Op| {
         let is_pure = op.def(ir).effect == Effect::Pure || op.is::<memref::Dim>(ir);
         (is_pure || reads_at_launch(ir, op, region))
@@ -74,6 +79,9 @@ fn reads_at_launch(ir: &Ir, op: Op, region: SpatialRegion) -> bool {
 /// Hoists each array of a size known at launch that ends with its block, so one copy serves all runs.
 pub(super) fn hoist_scoped(ir: &mut Ir, region: SpatialRegion) {
     for op in region.descendants(ir) {
+        if !op.exists(ir) {
+            continue;
+        }
         if op.is::<llvm::Alloca>(ir)
             && op.parent_op(ir) != Some(*region)
             && is_scoped(ir, op)
@@ -102,7 +110,7 @@ fn forward_buffers(ir: &mut Ir, region: SpatialRegion) {
     let mut yielded = end.operands(ir);
     for index in (0..yielded.len()).rev() {
         let buffer = yielded[index].defined_by::<memref::Alloc>(ir);
-        if buffer.is_some_and(|buffer| !is_inside(ir, *buffer, region)) {
+        if buffer.is_some_and(|buffer| !is_inside(ir, *buffer, *region)) {
             region.result(ir, index).replace_uses_with(ir, yielded.remove(index));
             region.remove_result(ir, index);
         }
@@ -113,11 +121,7 @@ fn forward_buffers(ir: &mut Ir, region: SpatialRegion) {
 /// Whether an op is in a loop. There, each run of an `llvm.alloca` gives new storage.
 fn repeats(ir: &Ir, op: Op, region: SpatialRegion) -> bool {
     let mut inside = op.ancestors(ir).take_while(|&outer| outer != *region);
-    inside.any(|outer| {
-        outer.is::<scf::For>(ir)
-            || outer.is::<scf::While>(ir)
-            || weftc_raise::parallel::is_parallel(ir, outer)
-    })
+    inside.any(|outer| is_loop(ir, outer) || is_parallel(ir, outer))
 }
 
 /// Moves an op ahead of the region, if it is an `alloca` of constant size.
@@ -127,21 +131,38 @@ pub(super) fn hoist_allocation(ir: &mut Ir, op: Op, region: SpatialRegion) {
     }
 }
 
+/// Makes the parallel loops round `op` sequential, as their iterations are to share its storage.
+pub(super) fn take_turns(ir: &mut Ir, op: Op, region: SpatialRegion) {
+    for outer in Vec::from_iter(op.ancestors(ir).take_while(|&outer| outer != *region)) {
+        if outer.exists(ir)
+            && let Some(parallel) = ParallelLoop::of(ir, outer)
+        {
+            parallel.make_sequential(ir);
+        }
+    }
+}
+
 /// Moves an op ahead of the region, with copies of what computes its operands.
 fn move_out(ir: &mut Ir, op: Op, region: SpatialRegion) {
+    if is_alloca(ir, op) {
+        take_turns(ir, op, region);
+    }
     let b = &mut Builder::before(ir, *region);
-    copy_operands(b, op, region);
+    let copies = &mut ValueMap::default();
+    copy_operands(b, op, region, copies);
+    let operands: Vec<_> = op.operands(b.ir).into_iter().map(|value| copies.get(value)).collect();
+    op.set_operands(b.ir, &operands);
     b.place(op);
 }
 
-fn copy_operands(b: &mut Builder, op: Op, region: SpatialRegion) {
-    for (index, operand) in op.operands(b.ir).into_iter().enumerate() {
-        if let Definition::Result(source, result) = operand.definition(b.ir)
-            && is_inside(b.ir, source, region)
+fn copy_operands(b: &mut Builder, op: Op, region: SpatialRegion, copies: &mut ValueMap) {
+    for operand in op.operands(b.ir) {
+        if let Some(source) = operand.defining_op()
+            && is_inside(b.ir, source, *region)
+            && copies.get(operand) == operand
         {
-            let copy = b.clone_op(source, &mut ValueMap::default());
-            copy_operands(&mut Builder::before(b.ir, copy), copy, region);
-            op.set_operand(b.ir, index, copy.result(b.ir, result));
+            copy_operands(b, source, region, copies);
+            b.clone_op(source, copies);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{
     linear::{Interval, Linear, restate, width},
 };
 use crate::{
-    emit::is_poison,
+    emit::{is_pointer, is_poison},
     loops::DoWhile,
     order::{Sign, lanes},
 };
@@ -46,7 +46,7 @@ impl Counter {
         sign: Sign,
     ) -> Option<Self> {
         let ir = &*b.ir;
-        let is_pointer = value.ty(ir) == llvm::ptr_type();
+        let is_pointer = is_pointer(value.ty(ir));
         if !repeat.defines(ir, value) {
             let (bits, first) = (width(value.ty(ir))?, known.exact(ir, (value, sign)));
             let (step, domain) = (Linear::default(), Interval::of_width(bits, sign));

@@ -2,12 +2,12 @@
 
 use weftc_arith::{self as arith, IntPredicate};
 use weftc_core::{Builder, Ir, Op, Type, Value};
-use weftc_llvm::{self as llvm, DataLayout};
+use weftc_llvm::DataLayout;
 use weftc_structured::scf;
 
 use super::linear::{Atom, Interval, Linear, restate, width};
 use crate::{
-    emit::{Emit, body},
+    emit::{Emit, is_pointer},
     order::{Comparison, Sign},
 };
 
@@ -32,11 +32,10 @@ impl<'a> Knowledge<'a> {
             if outer.is::<scf::If>(ir) {
                 let holds = inner.block(ir) == outer.region(ir, 0).entry(ir);
                 Comparison::implied(ir, outer.operand(ir, 0), holds, &mut known.facts);
-            } else if outer.is::<scf::For>(ir) {
+            } else if let Some(counted) = outer.cast::<scf::For>(ir) {
                 use IntPredicate::*;
-                let is_unsigned = outer.attr(ir, super::UNSIGNED).is_some();
-                let left = body(ir, outer, 0).argument(ir, 0);
-                let predicates = if is_unsigned { [Uge, Ult] } else { [Sge, Slt] };
+                let left = counted.induction_variable(ir);
+                let predicates = if counted.is_unsigned(ir) { [Uge, Ult] } else { [Sge, Slt] };
                 let bounds = predicates.into_iter().zip(outer.operands(ir));
                 known.facts.extend(bounds.map(|(predicate, right)| Comparison {
                     predicate,
@@ -97,7 +96,7 @@ impl<'a> Knowledge<'a> {
             return limits
                 .map(|all| Interval { low: all.wrap(constant), high: all.wrap(constant) });
         }
-        if depth == 0 || value.ty(ir) == llvm::ptr_type() {
+        if depth == 0 || is_pointer(value.ty(ir)) {
             return limits;
         }
         let mut bounds = self.bounds_from_op(ir, value, limits, depth - 1);

@@ -6,7 +6,7 @@ use weftc_arith::Overflow;
 use weftc_core::{Attr, Ir, Op, Type, Value};
 use weftc_llvm::{self as llvm, DataLayout};
 
-use crate::order::Sign;
+use crate::{emit::is_pointer, order::Sign};
 
 /// The largest factor of one op. It keeps all sums and products far inside an `i128`.
 const MAX_FACTOR: i128 = 1 << 24;
@@ -26,7 +26,7 @@ impl Interval {
 
     /// The values of a type that [`width`] accepts. Addresses lie in the lower half of memory.
     pub(super) fn of_type(ty: Type, sign: Sign) -> Self {
-        if ty == llvm::ptr_type() {
+        if is_pointer(ty) {
             return Self::of_width(63, Sign::Unsigned);
         }
         Self::of_width(width(ty).unwrap_or(64), sign)

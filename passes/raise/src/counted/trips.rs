@@ -5,7 +5,6 @@
 
 use weftc_arith::{self as arith, IntPredicate};
 use weftc_core::{Builder, Ir, Type, Value};
-use weftc_llvm as llvm;
 
 use super::{
     counter::Counter,
@@ -13,7 +12,7 @@ use super::{
     linear::{Interval, Linear, width},
 };
 use crate::{
-    emit::{Emit, trailing_zeros},
+    emit::{Emit, is_pointer, trailing_zeros},
     loops::DoWhile,
     order::{Comparison, Sign},
 };
@@ -164,7 +163,7 @@ impl Study<'_> {
                     }
                 }
                 None => {
-                    let is_whole = ty == llvm::ptr_type() || Some(counter.bits) == width(ty);
+                    let is_whole = is_pointer(ty) || Some(counter.bits) == width(ty);
                     stride.as_constant().is_some_and(|by| is_multiple(self.b.ir, &distance, by))
                         && self.known.is_at_least(self.b.ir, &distance, 0)
                         && (is_whole || counter.domain.holds(self.interval(&limit)))
@@ -195,17 +194,17 @@ impl Study<'_> {
         let is_plain = starts_at_initial
             && direction > 0
             && (initial.ty(self.b.ir), Some(counter.bits)) == (ty, width(ty))
-            && ty != llvm::ptr_type()
+            && !is_pointer(ty)
             && self.interval(&stride).high <= counter.domain.high;
         let is_ahead = order.is_none()
             || is_entered
             || (self.tests_first && self.known.is_at_least(self.b.ir, &distance, 0));
         // An `scf.for` whose bounds are the wrong way round does not run, like a loop that tests first.
         if !(is_ahead || is_plain && self.tests_first) {
-            distance = if is_fixed && ty != llvm::ptr_type() {
+            distance = if is_fixed && !is_pointer(ty) {
                 let end = self.further([&limit, &counter.first], direction, ty, sign);
                 &(&end - &counter.first) * direction
-            } else if ty == llvm::ptr_type() {
+            } else if is_pointer(ty) {
                 self.further([&distance, &Linear::default()], 1, Type::int(64), Sign::Signed)
             } else {
                 self.at_least(&distance, 0)?
@@ -213,8 +212,7 @@ impl Study<'_> {
         }
         let is_unit = stride.as_constant() == Some(1);
         let lands = order.is_none() || (is_unit && (is_ahead || !self.tests_first));
-        let is_contained =
-            starts_at_initial || ty == llvm::ptr_type() || (is_fixed && self.tests_first);
+        let is_contained = starts_at_initial || is_pointer(ty) || (is_fixed && self.tests_first);
         let course = Course { distance, stride, lands, is_contained };
         if is_plain { Some(self.reuse(index, sign, &course)) } else { self.fit(counter, course) }
     }
@@ -316,7 +314,7 @@ impl Study<'_> {
         let (index, own_step) = counter.carried.as_ref()?;
         let initial = self.repeat.op.operand(self.b.ir, *index);
         let ty = initial.ty(self.b.ir);
-        if own_step.as_ref() == Some(&course.stride) && ty != llvm::ptr_type() {
+        if own_step.as_ref() == Some(&course.stride) && !is_pointer(ty) {
             for sign in Sign::BOTH {
                 let start = self.known.exact(self.b.ir, (initial, sign));
                 let highest = self

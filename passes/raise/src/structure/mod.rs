@@ -8,7 +8,7 @@ use weftc_core::{Block, Builder, Diagnostic, Ir, Map, Op, Position, Region, Resu
 use weftc_llvm as llvm;
 use weftc_structured::{func, scf, ub};
 
-use crate::emit::{Emit, body, terminator};
+use crate::emit::{Emit, body, push_operands, terminator};
 use graph::{Branch, Graph};
 
 /// Leaves a function's body with one block, or leaves it alone and says why.
@@ -82,10 +82,7 @@ fn export(ir: &mut Ir, home: Block, value: Value) -> Value {
             continue;
         }
         let passed = if block == home { value } else { Builder::before(ir, op).poison(ty) };
-        let terminator = terminator(ir, block);
-        let mut operands = terminator.operands(ir);
-        operands.push(passed);
-        terminator.set_operands(ir, &operands);
+        push_operands(ir, terminator(ir, block), &[passed]);
     }
     op.add_result(ir, ty)
 }

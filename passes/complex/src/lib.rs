@@ -9,6 +9,7 @@ mod library;
 mod model;
 mod power;
 mod precise;
+mod recovery;
 mod retype;
 mod split;
 mod standard;

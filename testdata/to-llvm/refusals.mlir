@@ -18,3 +18,9 @@ func.func @unknown() {
   "other.op"() : () -> ()
   return
 }
+
+// -----
+
+// The parts differ, so each of these numbers would have to be spelled out.
+// expected-error @+1 {{cannot lower `memref.global` to LLVM}}
+memref.global @vast : memref<100000000000xcomplex<f32>> = dense<(0.0, 1.0)>

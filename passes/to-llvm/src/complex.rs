@@ -6,6 +6,9 @@ use weftc_llvm as llvm;
 
 use crate::{arithmetic::constant, emit::EmitLlvm};
 
+/// The largest global that is spelled out from one number whose parts differ.
+const MAX_SPLAT_BYTES: u64 = 1 << 28;
+
 pub(crate) fn lower(b: &mut Builder, op: Op) -> Option<Values> {
     if op.is::<complex::Re>(b.ir) || op.is::<complex::Im>(b.ir) {
         let (whole, index) = (op.operand(b.ir, 0), op.is::<complex::Im>(b.ir).into());
@@ -24,16 +27,22 @@ pub(crate) fn lower(b: &mut Builder, op: Op) -> Option<Values> {
     Some([b.assemble(ty, (0..).map(|index| vec![index]).zip(parts))][..].into())
 }
 
-/// The type and value of a global of complex numbers, as one with a last dimension for the parts.
+/// The type and value of a global, with a last dimension for the parts if its numbers are complex.
 pub(crate) fn as_parts(ty: Type, value: Option<Attr>) -> Option<(Type, Option<Attr>)> {
-    let TypeKind::Complex(element) = *ty.element_or_self().kind() else { return None };
+    let TypeKind::Complex(element) = *ty.element_or_self().kind() else { return Some((ty, value)) };
     let shape = [ty.memref_shape()?, &[Some(2)]].concat();
     let value = match value.map(Attr::kind) {
         Some(AttrKind::DenseElements { data, .. }) => {
-            // A splat holds one number, whose parts may differ.
-            let count = usize::try_from(ty.element_count()?).ok()?;
-            let is_splat = data.len() as u32 * 8 == 2 * element.bit_width()?;
-            let data = data.repeat(if is_splat { count } else { 1 });
+            let (real, imaginary) = data.split_at(data.len() / 2);
+            let is_splat = real.len() == element.bit_width()?.div_ceil(8) as usize;
+            let data = if !is_splat {
+                data.clone()
+            } else if real == imaginary {
+                real.to_vec()
+            } else {
+                let most = MAX_SPLAT_BYTES / data.len() as u64;
+                data.repeat(ty.element_count().filter(|&count| count <= most)? as usize)
+            };
             let tensor = TypeKind::Tensor { shape: shape.clone(), element, encoding: None };
             Some(Attr::dense(Type::new(tensor), data))
         }

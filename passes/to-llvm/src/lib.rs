@@ -10,6 +10,7 @@ mod emit;
 mod expansions;
 mod functions;
 mod memrefs;
+mod mixed;
 mod narrowings;
 mod nests;
 mod runtime;
@@ -65,6 +66,7 @@ pub fn lower(program: &mut Program) -> Result<()> {
             "complex" => complex::lower(b, source.op),
             "func" => functions::lower(b, &source),
             "memref" => memrefs::lower(b, &source, &layout, &mut runtime),
+            "sfu" => mixed::lower(b, source.op),
             _ => branches::lower(b, source.op, &mut runtime),
         };
         let results = results.ok_or_else(|| refusal(b.ir, source.op, ""))?;

@@ -201,7 +201,7 @@ fn allocate(
 fn define_global(b: &mut Builder, op: Op) -> Option<Op> {
     let source = op.cast::<memref::Global>(b.ir)?;
     let (ty, value) = (source.memref_type(b.ir).as_type()?, source.initial_value(b.ir));
-    let (ty, value) = complex::as_parts(ty, value).unwrap_or((ty, value));
+    let (ty, value) = complex::as_parts(ty, value)?;
     let mut sizes = shape(ty).iter().rev();
     let array = sizes.try_fold(element(ty), |inner, &size| Some(ArrayType::get(size?, inner)))?;
     let value = match value {

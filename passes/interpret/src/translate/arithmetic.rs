@@ -1,13 +1,13 @@
-//! Arithmetic that is not one computation: unresolved multiply-adds, ops with two results,
-//! selections of aggregates and calls to C's exact math functions.
+//! Arithmetic that is not one computation: unresolved multiply-adds, ops with two results
+//! and selections of aggregates.
 
 use weftc_arith::{AddF, CmpI, IntPredicate, MulF, Select};
 use weftc_core::{
-    Name, Op, OpDef, OpView, Result, Value,
+    Op, OpDef, OpView, Result, Value,
     eval::{Computation, Scalar, Signature},
 };
 use weftc_math::Fma;
-use weftc_ownership::{intrinsic_op, library_op};
+use weftc_ownership::intrinsic_op;
 
 use super::Translator;
 use crate::{
@@ -69,22 +69,8 @@ impl Translator<'_, '_> {
         Ok(lanes.into_iter().zip(types).map(lane).collect())
     }
 
-    /// A declared C math function whose result IEEE 754 fixes.
-    pub(super) fn library_call(
-        &mut self,
-        op: Op,
-        name: Name,
-        operands: &[Value],
-    ) -> Result<Option<Vec<Reg>>> {
-        let ir = self.ir;
-        let [result] = op.results(ir)[..] else { return Ok(None) };
-        let types: Vec<_> = operands.iter().map(|operand| operand.ty(ir)).collect();
-        let Some(def) = library_op(&name, &types, result.ty(ir)) else { return Ok(None) };
-        self.compute_as(def, op, operands)
-    }
-
     /// The result of a call that means what the op `def` does.
-    fn compute_as(
+    pub(super) fn compute_as(
         &mut self,
         def: &'static OpDef,
         call: Op,
@@ -99,17 +85,18 @@ impl Translator<'_, '_> {
 
     /// The register among `choices` that `index` names.
     pub(super) fn choose(&mut self, index: Reg, choices: &[Reg]) -> Reg {
-        let signature = Signature {
-            operand: Scalar::WORD,
-            result: Scalar::BOOL,
-            mode: IntPredicate::Eq as u16,
-        };
+        let pick = |otherwise, (place, &choice)| self.select_at(index, place, choice, otherwise);
+        (0..).zip(choices).fold(ZERO, pick)
+    }
+
+    /// `yes` if `index` is `place`, and otherwise `no`.
+    pub(super) fn select_at(&mut self, index: Reg, place: u64, yes: Reg, no: Reg) -> Reg {
+        let mode = IntPredicate::Eq as u16;
+        let signature = Signature { operand: Scalar::WORD, result: Scalar::BOOL, mode };
         let equals = Computation::new(CmpI::DEF, signature).expect("it has a meaning");
-        (0..).zip(choices).fold(ZERO, |otherwise, (place, &choice)| {
-            let place = self.constant(place);
-            let is_chosen = self.compute(equals, &[index, place]);
-            self.select(is_chosen, choice, otherwise)
-        })
+        let place = self.constant(place);
+        let is_chosen = self.compute(equals, &[index, place]);
+        self.select(is_chosen, yes, no)
     }
 
     fn select(&mut self, condition: Reg, yes: Reg, no: Reg) -> Reg {

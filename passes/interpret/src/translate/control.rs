@@ -1,6 +1,5 @@
 //! Branches, structured control flow and calls.
 
-use weftc_complex_lowering::Routine;
 use weftc_core::{Attr, Block, Op, Region, Result, Set, Traits, Value, eval::Scalar};
 use weftc_raise::{
     emit::{body, terminator},
@@ -265,22 +264,18 @@ impl Translator<'_, '_> {
         if let Some(index) = self.module.need(name) {
             return self.transfer(op, Callee::Function(index), operands);
         }
-        if let Some(words) = self.special_call(op, name, operands)? {
-            return Ok(words);
-        }
-        let types: Vec<_> = operands.iter().map(|operand| operand.ty(self.ir)).collect();
-        if let (Some(routine), [only]) = (Routine::named(&name), &op.results(self.ir)[..])
-            && routine.accepts(&types, only.ty(self.ir))
-        {
-            return self.transfer(op, Callee::Library(routine), operands);
-        }
         let result = self.library_call(op, name, operands)?;
         result.ok_or_else(|| {
             self.error(format!("cannot interpret a call to @{name}: it has no body"))
         })
     }
 
-    fn transfer(&mut self, op: Op, callee: Callee, arguments: &[Value]) -> Result<Vec<Reg>> {
+    pub(super) fn transfer(
+        &mut self,
+        op: Op,
+        callee: Callee,
+        arguments: &[Value],
+    ) -> Result<Vec<Reg>> {
         let (arguments, results) =
             (self.flattened(arguments)?, self.flattened(&op.results(self.ir))?);
         self.emit(Instruction::Call(Box::new(Call {

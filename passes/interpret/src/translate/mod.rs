@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod control;
+mod library;
 mod memory;
 mod memref;
 mod special;

@@ -35,13 +35,8 @@ impl Translator<'_, '_> {
             }
             "llvm.insertelement" => {
                 let (value, index) = (self.scalar_operand(op, 1)?, self.scalar_operand(op, 2)?);
-                let lanes = self.operand(op, 0)?;
-                let lane = |place: usize| {
-                    let mut choices = vec![lanes[place]; lanes.len()];
-                    choices[place] = value;
-                    self.choose(index, &choices)
-                };
-                (0..lanes.len()).map(lane).collect()
+                let lanes = (0..).zip(self.operand(op, 0)?);
+                lanes.map(|(place, lane)| self.select_at(index, place, value, lane)).collect()
             }
             "llvm.shufflevector" => {
                 let lanes = self.flattened(&op.operands(self.ir))?;

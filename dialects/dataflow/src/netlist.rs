@@ -81,8 +81,4 @@ impl Netlist {
     pub fn actor(&self, id: ActorId) -> &Actor {
         &self.actors[id.index()]
     }
-
-    pub fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {
-        (0..self.actors.len() as u32).map(ActorId)
-    }
 }

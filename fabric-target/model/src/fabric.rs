@@ -164,10 +164,6 @@ impl Fabric {
         self.identity
     }
 
-    pub fn tile_ids(&self) -> impl Iterator<Item = TileId> + use<> {
-        (0..self.tiles.len() as u32).map(TileId)
-    }
-
     pub fn kind_of(&self, unit: UnitId) -> &UnitKind {
         self.kind(self.unit(unit).kind)
     }

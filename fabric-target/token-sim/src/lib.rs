@@ -23,7 +23,7 @@ pub fn run(netlist: &Netlist, arguments: &[u64], memory: &mut dyn Memory) -> Res
     run_at_most(netlist, arguments, memory, u64::MAX)
 }
 
-/// Like [`run`], but fails once any one actor has fired `limit` times.
+/// Like [`run`], but fails once any one actor has fired more than `limit` times.
 pub fn run_at_most(
     netlist: &Netlist,
     arguments: &[u64],

@@ -1,6 +1,7 @@
 //! The launch arguments that stand for a region's inputs. A memref is its address and its sizes.
 
-use weftc_core::{Attr, Builder, Op, Type, Value};
+use weftc_core::{Builder, Op, Type, Value};
+use weftc_raise::emit::Emit;
 use weftc_structured::memref;
 
 /// One launch argument, in terms of an operand of the region.
@@ -13,23 +14,18 @@ pub(crate) enum Input {
 
 impl Input {
     /// Computes the argument on the host.
-    pub(crate) fn build(self, builder: &mut Builder, region: Op) -> Value {
+    pub(crate) fn build(self, b: &mut Builder, region: Op) -> Value {
+        let (Self::Scalar { operand } | Self::Address { operand } | Self::Size { operand, .. }) =
+            self;
+        let source = region.operand(b.ir, operand);
         match self {
-            Self::Scalar { operand } => region.operand(builder.ir, operand),
-            Self::Address { operand } => {
-                let source = region.operand(builder.ir, operand);
-                builder.value(
-                    memref::ExtractAlignedPointerAsIndex::build()
-                        .operands([source])
-                        .result(Type::index()),
-                )
+            Self::Scalar { .. } => source,
+            Self::Address { .. } => {
+                b.cast::<memref::ExtractAlignedPointerAsIndex>(source, Type::index())
             }
-            Self::Size { operand, dimension } => {
-                let source = region.operand(builder.ir, operand);
-                let dimension =
-                    weftc_arith::constant(builder, Attr::int(dimension as u64, Type::index()));
-                builder
-                    .value(memref::Dim::build().operands([source, dimension]).result(Type::index()))
+            Self::Size { dimension, .. } => {
+                let operands = [source, b.int(dimension as u64, Type::index())];
+                b.value(memref::Dim::build().operands(operands).result(Type::index()))
             }
         }
     }

@@ -72,13 +72,8 @@ pub fn lower(program: &mut Program) -> Result<()> {
     Ok(())
 }
 
+/// Takes `stem`, or the first of `stem_1`, `stem_2` and so on that is free.
 fn fresh_name(taken: &mut Set<Name>, stem: &str) -> Name {
-    let mut name = Name::new(stem);
-    for suffix in 1.. {
-        if taken.insert(name) {
-            break;
-        }
-        name = Name::new(&format!("{stem}_{suffix}"));
-    }
-    name
+    let numbered = (1..).map(|n| Name::new(&format!("{stem}_{n}")));
+    [Name::new(stem)].into_iter().chain(numbered).find(|&name| taken.insert(name)).expect("endless")
 }

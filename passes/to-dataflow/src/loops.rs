@@ -3,13 +3,14 @@
 use weftc_arith as arith;
 use weftc_core::{Attr, Name, Op, OpView, Result, eval::Scalar};
 use weftc_dataflow as dataflow;
+use weftc_raise::emit::body;
 use weftc_structured::scf;
 
 use crate::{
     graph::{Graph, Kind, Level, Node, NodeId, Wire},
     guard::{Bounds, Guard},
     order::{Conflicts, Step},
-    region::{Lowering, Place, entry},
+    region::{Lowering, Place},
 };
 
 impl Lowering<'_> {
@@ -39,7 +40,7 @@ impl Lowering<'_> {
             )
         });
 
-        let body = entry(ir, op.region(ir, 0));
+        let body = body(ir, op, 0);
         let carries = self.graph.open_carries(level, &operands[3..]);
         let sources = [self.graph[level].head].into_iter().chain(carries.iter().copied());
         self.bind(&body.arguments(ir), sources.map(|node| node.port(0)));
@@ -69,7 +70,7 @@ impl Lowering<'_> {
             )
         });
 
-        let (before, after) = (entry(ir, op.region(ir, 0)), entry(ir, op.region(ir, 1)));
+        let (before, after) = (body(ir, op, 0), body(ir, op, 1));
         let carries = self.graph.open_carries(level, &initial);
         self.bind(&before.arguments(ir), carries.iter().map(|carry| carry.port(0)));
         let mut steps = Vec::new();

@@ -8,6 +8,7 @@ use weftc_core::{
 };
 use weftc_dataflow as dataflow;
 use weftc_llvm::{self as llvm, DataLayout};
+use weftc_raise::emit::body;
 use weftc_structured::{SpatialRegion, memref, scf};
 
 use crate::{
@@ -47,7 +48,7 @@ pub(crate) fn lower(ir: &mut Ir, spatial: SpatialRegion, layout: &DataLayout) ->
     let (graph, wires, inputs) = Default::default();
     let mut lowering = Lowering { ir, layout, region, conflicts, graph, wires, inputs };
 
-    let body = entry(ir, region.region(ir, 0));
+    let body = body(ir, region, 0);
     for (operand, argument) in body.arguments(ir).into_iter().enumerate() {
         if let Some(ty) = argument.ty(ir).scalar() {
             let wire = lowering.input(Input::Scalar { operand }, ty);
@@ -88,10 +89,6 @@ impl Place<'_> {
     }
 }
 
-pub(crate) fn entry(ir: &Ir, region: Region) -> Block {
-    region.entry(ir).expect("the verifier requires a block here")
-}
-
 impl Lowering<'_> {
     pub(crate) fn wire(&self, user: Op, value: Value) -> Result<Wire> {
         match self.wires.get(&value) {
@@ -119,7 +116,7 @@ impl Lowering<'_> {
             value.ty(self.ir)
         );
         weftc_core::Diagnostic::error(op.loc(self.ir), message)
-            .with_help("it carries integers of 1 to 64 bits, pointers, f32 and f64")
+            .with_help("it carries integers of 1 to 64 bits, pointers, f16, f32 and f64")
     }
 
     fn input(&mut self, input: Input, ty: Scalar) -> Wire {
@@ -149,16 +146,15 @@ impl Lowering<'_> {
             self.tested_loop(tested, place)
         } else if op.is::<scf::If>(ir) {
             let condition = self.wire(op, op.operand(ir, 0))?;
-            self.selection(op, &[(condition, op.region(ir, 0))], op.region(ir, 1), place)
+            self.selection(op, &[(condition, body(ir, op, 0))], op.region(ir, 1), place)
         } else if op.is::<scf::IndexSwitch>(ir) {
             let selector = self.wire(op, op.operand(ir, 0))?;
             let cases = op.attr(ir, "cases").and_then(Attr::as_int_array).unwrap_or_default();
-            let arm = |(&case, region): (&i64, Region)| {
+            let arm = |(&case, region): (&i64, usize)| {
                 let case = self.graph.constant(case as u64, Scalar::WORD);
-                (self.graph.compare(IntPredicate::Eq, selector, case), region)
+                (self.graph.compare(IntPredicate::Eq, selector, case), body(ir, op, region))
             };
-            let arms: Vec<_> =
-                cases.iter().zip(op.regions(ir).into_iter().skip(1)).map(arm).collect();
+            let arms: Vec<_> = cases.iter().zip(1..).map(arm).collect();
             self.selection(op, &arms, op.region(ir, 0), place)
         } else if let Some(access) = Access::of(ir, op, self.layout) {
             self.access(access, place)
@@ -178,7 +174,7 @@ impl Lowering<'_> {
     fn selection(
         &mut self,
         op: Op,
-        arms: &[(Wire, Region)],
+        arms: &[(Wire, Block)],
         otherwise: Region,
         place: &mut Place,
     ) -> Result<Vec<Wire>> {
@@ -187,7 +183,7 @@ impl Lowering<'_> {
         let mut yields = Vec::new();
         for &(condition, arm) in arms {
             let guard = place.guard.and(&self.graph, condition, true);
-            yields.push((condition, self.block(entry(ir, arm), &mut place.under(guard))?));
+            yields.push((condition, self.block(arm, &mut place.under(guard))?));
             none_holds = none_holds.and(&self.graph, condition, false);
         }
         let Some(otherwise) = otherwise.entry(ir) else { return Ok(Vec::new()) };

@@ -7,8 +7,9 @@ use weftc_core::{Diagnostic, Loc, Name, Program};
 use weftc_fabric_model::{Fabric, admit};
 use weftc_interpret::{Arena, Host, Shape};
 use weftc_llzk_lowering::{ENTRY, Interface, Trial, lower, split};
-use weftc_passes::{Context, Pipeline, State, Step};
+use weftc_passes::{Context, Pipeline};
 use weftc_special_math::{Grant, Lowered};
+use weftc_specialize::{MonomorphizeOptions, UnknownWhile, monomorphize};
 use weftc_witness::{Inputs, Witness};
 
 use super::Args;
@@ -72,15 +73,14 @@ pub(super) fn compute(
 }
 
 fn to_kernels(
-    circuit: Program,
+    mut circuit: Program,
     unnamed_field: Option<Name>,
     fabric: &Fabric,
 ) -> weftc_core::Result<(Program, Interface, Vec<Kernel>)> {
     // A `while` may depend on the inputs. One that chooses a specialization still may not.
-    let monomorphize = Step::parse("llzk-monomorphize-templates", "unknown-while=explore")?;
-    let State::Program(circuit) = monomorphize.run(circuit.into(), &Context::new())? else {
-        unreachable!("a pass makes no candidates")
-    };
+    let mut options = MonomorphizeOptions::default();
+    options.discovery.unknown_while = UnknownWhile::Explore;
+    monomorphize(&mut circuit, &options)?;
     let (mut program, interface) = lower(&circuit, unnamed_field)?;
     let symbols =
         split(&mut program, &mut |kernel, name, trial| judge(fabric, kernel, name, trial))?;

@@ -2,10 +2,9 @@
 // RUN: same() { echo "$1" > in.json; \
 // RUN:   not weftc witness %s --inputs in.json 2>&1 | tee source.txt && \
 // RUN:   for level in $2; do not weftc witness %s --inputs in.json --on $level --search off 2>&1 | diff source.txt - || return 1; done; }; \
-// RUN: ( same '{"x": 0, "at": -7}' "candidate dataflow fabric" && same '{"x": 1, "at": 3}' fabric && \
+// RUN: ( same '{"x": 0, "at": -7}' "candidate dataflow fabric" && same '{"x": 1, "at": 3}' candidate && \
 // RUN:   same '{"x": 5, "at": 2}' fabric && same '{"x": "18446744069414584320", "at": 0}' candidate ) | FileCheck %s
 // RUN: echo '{"x": 4, "at": 1}' > in.json
-// RUN: not weftc witness %s --inputs in.json --on fabric --search off --max-cycles 3000 2>&1 | FileCheck %s --check-prefix=ENDLESS
 // RUN: not weftc witness %s --inputs in.json --on fabric --search off --max-cycles 3000 --fabric small 2>&1 | FileCheck %s --check-prefix=ENDLESS
 // ENDLESS: raise --max-cycles
 

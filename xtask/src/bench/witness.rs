@@ -8,6 +8,9 @@ use serde_json::Value;
 use super::{Bench, Figure, usage::measure};
 use crate::workspace;
 
+/// The permutation has 900 products, in 21 rounds that each wait for the one before.
+const TARGET_CYCLES: f64 = 2000.0;
+
 pub(super) fn permutation(bench: &Bench) -> Result<Vec<Figure>> {
     println!(
         "\n{:<25} {:>9} {:>9} {:>9}",
@@ -16,7 +19,7 @@ pub(super) fn permutation(bench: &Bench) -> Result<Vec<Figure>> {
     let (examples, stats) =
         (workspace().join("examples"), bench.scratch.path().join("witness.json"));
     let mut figures = Vec::new();
-    for (fabric, target) in [("default", 2500.0), ("large", 2500.0)] {
+    for fabric in ["default", "large"] {
         let mut command = Command::new(&bench.weftc);
         command.arg("witness").arg(examples.join("poseidon.llzk"));
         command.arg("--inputs").arg(examples.join("poseidon.json")).arg("--stats").arg(&stats);
@@ -32,7 +35,7 @@ pub(super) fn permutation(bench: &Bench) -> Result<Vec<Figure>> {
         figures.push(Figure::new(
             format!("Cycles of the permutation on `{fabric}`"),
             cycles,
-            target,
+            TARGET_CYCLES,
         ));
     }
     Ok(figures)

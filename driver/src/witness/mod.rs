@@ -25,7 +25,7 @@ pub(crate) struct Args {
     /// The arguments of the main struct's @compute: a JSON object keyed by `function.arg_name`
     #[arg(long, value_name = "FILE.json")]
     inputs: PathBuf,
-    /// The level at which @compute runs; all but source need a field of at most 64 bits
+    /// The level at which @compute runs; all but source need goldilocks or a prime below 2^31
     #[arg(long, value_enum, value_name = "LEVEL", default_value = "source")]
     on: Level,
     /// Evaluate @constrain too, and compare the other levels with source

@@ -6,7 +6,7 @@ use weftc_search::Ranking;
 
 use crate::{
     compile::Compilation,
-    report::count,
+    summary::count,
     target::{OWNERSHIP, Target},
 };
 

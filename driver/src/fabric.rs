@@ -10,7 +10,7 @@ use weftc_core::{Name, OpDef, OpView};
 use weftc_fabric_model::{BUILT_INS, ExtraUnit, Fabric, Grid, Topology, UnitKind};
 use weftc_sfu::{MixedFma, Model};
 
-use crate::{output, report::count, rtl::area};
+use crate::{output, rtl::area, summary::count};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

@@ -12,7 +12,7 @@ use crate::{
     compile::Compilation,
     frontend::{Inputs, Text},
     host::{self, Profiled},
-    report::{Seconds, timed},
+    summary::{Seconds, timed},
     target::{Kernel, OWNERSHIP, Target},
 };
 

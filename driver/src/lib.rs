@@ -18,9 +18,9 @@ mod opt;
 mod output;
 mod reference;
 mod render;
-mod report;
 mod rtl;
 mod run;
+mod summary;
 mod target;
 mod witness;
 

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     output::{self, Files},
-    report,
+    summary,
     target::Kernel,
 };
 
@@ -83,7 +83,7 @@ pub(crate) fn files(
         });
     }
     let manifest = Manifest::new(build.fabric, pipeline, &build.candidate, dropped, entries);
-    files.push((manifest::FILE.into(), report::json(&manifest)));
+    files.push((manifest::FILE.into(), summary::json(&manifest)));
     files
 }
 

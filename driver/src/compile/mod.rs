@@ -13,7 +13,7 @@ pub(crate) use build::{Build, MappedGraph};
 pub(crate) use manifest::Recorded;
 pub(crate) use select::Compilation;
 
-use crate::{frontend::Inputs, job::Job, report::Stats, run::Level, target};
+use crate::{frontend::Inputs, job::Job, run::Level, summary::Stats, target};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

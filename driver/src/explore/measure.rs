@@ -9,11 +9,11 @@ use crate::{
     frontend::Inputs,
     function::Function,
     job::Job,
-    report::{self, timed},
     run::{
         self, Call, Executor, Level, Totals,
         caller::{self, Caller, Output},
     },
+    summary::{self, timed},
 };
 
 struct Contender<'a> {
@@ -61,10 +61,10 @@ pub(super) fn all(
     };
     let status = timed(&mut job.seconds.simulate, || caller.run(&mut call, Output::Discarded))?;
     if !status.success() {
-        report::say(&format!("the program ended with {status}; its launches until then count"));
+        summary::say(&format!("the program ended with {status}; its launches until then count"));
     }
     if totals.iter().all(|kernel| kernel.launches == 0) {
-        report::say("the program launched no kernel, so nothing is measured");
+        summary::say("the program launched no kernel, so nothing is measured");
         return Ok(Some(totals));
     }
 

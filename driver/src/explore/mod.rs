@@ -16,8 +16,8 @@ use crate::{
     frontend::Inputs,
     job::Job,
     output, render,
-    report::{self, Stats},
     run::{Level, caller},
+    summary::{self, Stats},
     target,
 };
 
@@ -64,7 +64,7 @@ impl Args {
             return Err(last.into());
         }
         if !self.target.quiet {
-            choices::discovery(&explored[0].compiled).iter().for_each(|line| report::say(line));
+            choices::discovery(&explored[0].compiled).iter().for_each(|line| summary::say(line));
         }
         let totals = match self.no_run {
             true => None,
@@ -82,7 +82,7 @@ impl Args {
             for (kernel, &totals) in totals.iter().flatten().enumerate() {
                 stats.count(kernel, Level::Fabric, totals);
             }
-            output::write_file(path, &report::json(&stats))?;
+            output::write_file(path, &summary::json(&stats))?;
         }
         output::print(&table::text(&survey, self.all))
     }
@@ -96,5 +96,5 @@ fn write(folder: &Path, survey: &Survey, explored: &[Explored], job: &Job) -> Re
         let files = artifacts::files(build, &target.pipeline, &[], &job.kernels);
         artifacts::write(&folder.join(row.number.to_string()), &files)?;
     }
-    output::write_folder(folder, &[("explore.json".into(), report::json(survey))])
+    output::write_folder(folder, &[("explore.json".into(), summary::json(survey))])
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use weftc_core::{Map, Set};
 
 use super::survey::{Row, SELECTED, Step, Survey};
-use crate::report::count;
+use crate::summary::count;
 
 /// How many unmapped candidates of each outcome are listed without `--all`.
 const FIRST_FEW: usize = 8;

@@ -8,7 +8,7 @@ use std::{
 
 use weftc_core::Name;
 
-use crate::report;
+use crate::summary;
 
 pub(super) struct Progress {
     fabric: Name,
@@ -57,7 +57,7 @@ impl Progress {
 
     fn say(&self, line: &str) {
         if !self.quiet {
-            report::say(line);
+            summary::say(line);
         }
     }
 }

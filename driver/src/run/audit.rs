@@ -3,7 +3,7 @@
 use weftc_core::{Diagnostic, Loc, Result};
 use weftc_interpret::Evaluation;
 
-use crate::report::count;
+use crate::summary::count;
 
 /// How an interpreter runs the ops of special-math units.
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ use crate::{
     host::HostProgram,
     job::Job,
     output,
-    report::timed,
+    summary::timed,
     target::{self, Target},
 };
 

@@ -46,7 +46,7 @@ impl Entry {
                 "`{name}({})` takes {}, but got {}\n\
                  help: give one --arg for each: a number, or a .npy file for a pointer or memref",
                 types.join(", "),
-                crate::report::count(parameters.len() as u64, "argument"),
+                crate::summary::count(parameters.len() as u64, "argument"),
                 values.len()
             );
         }

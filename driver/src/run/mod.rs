@@ -35,8 +35,8 @@ use crate::{
     frontend::Inputs,
     function::Function,
     job::Job,
-    report::{self, Seconds, Stats, timed},
     rtl::{self, Board},
+    summary::{self, Seconds, Stats, timed},
     target::{self, Kernel},
 };
 
@@ -125,7 +125,7 @@ impl Args {
 /// The program's status. A crash is reported, and becomes the status that a shell would give.
 pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
     if status.signal().is_some_and(|signal| signal != libc::SIGPIPE) {
-        report::say(&format!("the program crashed in host code, with {status}"));
+        summary::say(&format!("the program crashed in host code, with {status}"));
     }
     ExitCode::from(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)) as u8)
 }
@@ -216,7 +216,7 @@ impl<'a> Runner<'a> {
 
     fn verdict(&self) -> String {
         let levels: Vec<_> = self.levels.iter().map(|it| it.level.to_string()).collect();
-        let calls = report::count(self.calls, "call");
+        let calls = summary::count(self.calls, "call");
         let but_for_tiers = "but for the error of special math";
         match &levels[..] {
             [only] if !self.exact.is_empty() && self.calls > 0 => {

@@ -15,9 +15,9 @@ use weftc_witness::{Inputs, Witness};
 use super::Args;
 use crate::{
     compile::Compilation,
-    report::{Seconds, Stats, count, timed},
     rtl::Board,
     run::{Call, Executor, Level, Totals},
+    summary::{Seconds, Stats, count, timed},
     target::{Kernel, OWNERSHIP},
 };
 

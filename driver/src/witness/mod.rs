@@ -10,10 +10,9 @@ use weftc_witness::{Circuit, Difference, Evaluation, Options};
 
 use crate::{
     frontend::Text,
-    includes, output,
-    report::{self, Stats, timed},
-    rtl,
+    includes, output, rtl,
     run::Level,
+    summary::{self, Stats, timed},
     target,
 };
 
@@ -91,7 +90,7 @@ impl Args {
                 bail!("check failed: `{path}` is {left} on source, but {right} on {}", self.on);
             }
             let mut verdict =
-                format!("check passed: {} held", report::count(constraints, "constraint"));
+                format!("check passed: {} held", summary::count(constraints, "constraint"));
             if self.on != Level::Source {
                 verdict += &format!(", and source and {} agree", self.on);
             }

@@ -4,9 +4,11 @@
 //! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.
 //! The modules here are all that such a crate needs; `docs/extending.md` builds one.
 
+mod bottleneck;
 mod choices;
 mod cli;
 mod compile;
+mod dot;
 mod explore;
 mod fabric;
 mod frontend;
@@ -14,6 +16,7 @@ mod function;
 mod host;
 mod includes;
 mod job;
+mod label;
 mod opt;
 mod output;
 mod reference;

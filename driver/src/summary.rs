@@ -4,10 +4,11 @@ use std::{fmt::Display, io::Write, time::Instant};
 
 use anyhow::Result;
 use serde::Serialize;
+use weftc_cycle_sim::Activity;
 
 use crate::{
-    choices,
-    compile::Compilation,
+    bottleneck, choices,
+    compile::{Build, Compilation},
     output,
     run::{Level, Totals},
     target::{self, Kernel, Target},
@@ -51,6 +52,8 @@ struct KernelStats {
     fallback_launches: Option<u64>,
     #[serde(skip)]
     has_fallback: bool,
+    #[serde(skip)]
+    bottleneck: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cycles: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,13 +101,23 @@ impl Stats {
         kernel.cycles = (level >= Level::Fabric).then_some(totals.cycles);
     }
 
+    /// Adds a line for each kernel. `measured` has one entry for each graph of the build.
+    pub(crate) fn name_bottlenecks(&mut self, build: &Build, measured: Option<&[Activity]>) {
+        for (index, kernel) in self.kernels.iter_mut().enumerate() {
+            kernel.bottleneck = bottleneck::headline(build, index, measured);
+        }
+    }
+
     pub(crate) fn publish(&self, flags: &target::Flags) -> Result<()> {
         if let Some(path) = &flags.stats {
             output::write_file(path, &json(self))?;
         }
         if !flags.quiet {
-            let kernels = self.kernels.iter().map(|kernel| self.summary(kernel));
-            kernels.chain(self.remarks.iter().cloned()).for_each(|line| say(&line));
+            for kernel in &self.kernels {
+                say(&self.summary(kernel));
+                kernel.bottleneck.iter().for_each(|it| say(&format!("{}: {it}", kernel.name)));
+            }
+            self.remarks.iter().for_each(|line| say(line));
         }
         Ok(())
     }

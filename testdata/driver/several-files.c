@@ -2,6 +2,7 @@
 // RUN: weftc run %s %S/Inputs/helpers.c -I %S/Inputs -DOFFSET=5 -lrt --kernel scale --kernel total --check 2>&1 | FileCheck %s
 // CHECK: 50 4
 // CHECK-NEXT: weftc: scale: {{.*}} 1 launch
+// CHECK-NEXT: weftc: scale:
 // CHECK-NEXT: weftc: total: {{.*}} 1 launch
 
 // IR may be among the files, and come first.

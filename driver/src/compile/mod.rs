@@ -44,6 +44,7 @@ impl Args {
 
         let mut stats = Stats::new(Level::Fabric, &target, &kernels, Some(&compiled));
         stats.seconds = seconds;
+        stats.name_bottlenecks(&compiled.selected, None);
         stats.publish(&self.target)
     }
 }

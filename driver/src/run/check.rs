@@ -5,7 +5,7 @@ use weftc_core::{
     eval::{Memory, Trap},
 };
 
-use super::level::{Call, Executor, Returned};
+use super::{Call, Executor, level::Returned};
 
 /// Runs `call` at every level. If all agree with the first, gives `memory` the stores of the last.
 ///

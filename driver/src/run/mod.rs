@@ -4,11 +4,15 @@ mod audit;
 pub(crate) mod caller;
 mod check;
 mod entry;
+mod executor;
 mod level;
 mod libm;
 mod npy;
+mod runner;
 mod scalar;
+mod trace;
 mod value;
+mod world;
 
 use std::{
     os::unix::process::ExitStatusExt,
@@ -17,27 +21,25 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
-use weftc_core::{Loc, Name, Program, Severity, eval::Memory};
+use weftc_core::Severity;
 use weftc_execution_shape::Shape;
 use weftc_ownership::ComplexArithmetic;
-use weftc_passes::Decision;
-use weftc_special_math::Accuracy;
 
-use audit::{Audit, SpecialMath};
 use caller::{Caller, Output};
 pub(crate) use check::rehearse;
-use level::Returned;
-pub(crate) use level::{Call, Executor, Level, Totals};
+pub(crate) use executor::Executor;
+pub(crate) use level::{Call, Level, Totals};
+use runner::Runner;
+use trace::Trace;
+use world::Watch;
 
 use crate::{
     compile::Build,
     frontend::Inputs,
-    function::Function,
     job::Job,
     rtl::{self, Board},
     summary::{self, Seconds, Stats, timed},
-    target::{self, Kernel},
+    target,
 };
 
 #[derive(clap::Args)]
@@ -51,6 +53,9 @@ pub(crate) struct Args {
     /// Write the entry's arrays and results to this folder, as argN.npy and resultN.npy
     #[arg(long, value_name = "DIR", requires = "entry")]
     save: Option<PathBuf>,
+    /// Write each actor's firings and stalls, cycle by cycle, as a trace for ui.perfetto.dev
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     rtl: rtl::Flags,
     #[command(flatten)]
@@ -66,6 +71,14 @@ impl Args {
         if let Some(flag) = self.rtl.first_given() {
             ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
         }
+        ensure!(
+            self.trace.is_none() || self.on == Level::Fabric,
+            "--trace works only with `--on fabric`\nhelp: {}",
+            match self.on {
+                Level::Rtl => "`--waves` records the RTL's cycles".to_owned(),
+                level => format!("the level `{level}` has no cycles"),
+            }
+        );
         let entry = self.caller.entry.as_ref();
         let target = self.target.resolve(entry.map(String::as_str))?;
         let mut job = Job::read(&self.inputs, &target, entry)?;
@@ -93,13 +106,18 @@ impl Args {
             .transpose()?;
         let mut runner =
             Runner::new(&self, &source, build, board.as_mut(), &kernels, &functions, shape)?;
+        let trace = self.trace.as_deref().map(|path| Trace::create(path, &target.fabric));
+        if let Some(simulated) = runner.at(Level::Fabric) {
+            simulated.watch = Watch { counts_stalls: self.watches(), trace: trace.transpose()? };
+        }
         let output = Output::Shown(self.save.as_deref());
         let status = caller.run(&mut |call, memory| runner.call(call, memory), output);
-        let audit = runner.levels[0].special_math.verdict();
-        let verdict = self.check.then(|| runner.verdict()).into_iter().chain(audit);
+        let verdict = self.check.then(|| runner.verdict()).into_iter().chain(runner.audit());
+        let measured = runner.at(Level::Fabric).map(|simulated| simulated.activity());
+        let trace = runner.at(Level::Fabric).and_then(|simulated| simulated.watch.trace.take());
         let Runner { totals, seconds: simulate, .. } = runner;
-        // The waves of a launch that failed are the ones most wanted.
-        let saved = board.map_or(Ok(()), Board::finish);
+        // The waves or the trace of a launch that failed are the ones most wanted.
+        let saved = board.map_or(Ok(()), Board::finish).and(trace.map_or(Ok(()), Trace::finish));
         let status = status?;
         saved?;
 
@@ -111,6 +129,9 @@ impl Args {
                 stats.count(index, self.on, totals[index]);
             }
         }
+        if let Some(build) = build.filter(|_| !self.target.quiet) {
+            stats.name_bottlenecks(build, measured.as_deref());
+        }
         stats.remarks.extend(refusal);
         if compiled.is_none() && target.shape.is_none() {
             stats.remarks.push("took the split shape, as none was given".to_owned());
@@ -120,6 +141,11 @@ impl Args {
         stats.publish(&self.target)?;
         Ok(status)
     }
+
+    /// Whether anything needs the stalls, flows and banks, which slow the simulator down.
+    fn watches(&self) -> bool {
+        false
+    }
 }
 
 /// The program's status. A crash is reported, and becomes the status that a shell would give.
@@ -128,116 +154,4 @@ pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
         summary::say(&format!("the program crashed in host code, with {status}"));
     }
     ExitCode::from(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)) as u8)
-}
-
-/// Makes calls at the level or levels that the flags ask for, and keeps count.
-struct Runner<'a> {
-    levels: Vec<Executor<'a>>,
-    /// Where units have bits of their own, the source is not among `levels`. It is here, with a
-    /// candidate whose special math is correctly rounded too.
-    exact: Vec<Executor<'a>>,
-    /// The place of each function, and its index if it is a kernel.
-    functions: Vec<(Loc, Option<usize>)>,
-    totals: Vec<Totals>,
-    calls: u64,
-    /// A decision for which the candidate need not give the bits of the source.
-    rounds_otherwise: Option<Decision>,
-    seconds: f64,
-}
-
-impl<'a> Runner<'a> {
-    fn new(
-        args: &Args,
-        source: &Program,
-        build: Option<&'a Build>,
-        mut board: Option<&'a mut Board>,
-        kernels: &[Kernel],
-        functions: &[Name],
-        shape: Shape,
-    ) -> Result<Self> {
-        let limit = args.caller.max_cycles;
-        let mut executor = |level| match build.filter(|_| level != Level::Source) {
-            None => Executor::interpreting(level, source, functions, shape, limit),
-            Some(build) => {
-                let board = board.take_if(|_| level == Level::Rtl);
-                Executor::compiled(level, build, functions, shape, limit, board)
-            }
-        };
-        let mut decisions = build.into_iter().flat_map(|build| build.candidate.decisions());
-        let rounds_otherwise =
-            decisions.find(|it| it.changes_rounding() && it.typed::<Accuracy>().is_none()).cloned();
-        let is_audited =
-            args.check && args.on > Level::Source && build.is_some_and(Build::has_special_math);
-        let mut exact = Vec::new();
-        if is_audited && rounds_otherwise.is_none() {
-            let candidate = executor(Level::Candidate)?.with_special_math(SpecialMath::Reference);
-            exact = vec![executor(Level::Source)?, candidate];
-        }
-        let first =
-            if is_audited || rounds_otherwise.is_some() { Level::Candidate } else { Level::Source };
-        let is_wanted =
-            |&level: &Level| level == args.on || (args.check && (first..args.on).contains(&level));
-        let levels = Level::value_variants().iter().copied().filter(is_wanted);
-        let mut levels: Vec<_> = levels.map(executor).collect::<Result<_, _>>()?;
-        if is_audited {
-            levels[0].special_math = SpecialMath::Audited(Audit::default());
-        }
-        let describe = |&symbol| {
-            let kernel = kernels.iter().position(|kernel| kernel.symbol == symbol);
-            (Function::named(source, symbol).loc(&source.ir), kernel)
-        };
-        Ok(Self {
-            levels,
-            exact,
-            functions: functions.iter().map(describe).collect(),
-            totals: vec![Totals::default(); kernels.len()],
-            calls: 0,
-            rounds_otherwise,
-            seconds: 0.0,
-        })
-    }
-
-    fn call(&mut self, call: Call, memory: &mut dyn Memory) -> weftc_core::Result<Returned> {
-        let (loc, kernel) = self.functions[call.function];
-        if !self.exact.is_empty() {
-            timed(&mut self.seconds, || check::agree_aside(&mut self.exact, call, memory, loc))?;
-        }
-        let returned = timed(&mut self.seconds, || match &mut self.levels[..] {
-            [only] => only.call(call, memory),
-            several => check::agree(several, call, memory, loc),
-        })?;
-        self.calls += 1;
-        self.totals.iter_mut().zip(&returned.totals).for_each(|(total, &more)| *total += more);
-        if let Some(kernel) = kernel.filter(|_| returned.totals.is_empty()) {
-            self.totals[kernel].launches += 1;
-        }
-        Ok(returned)
-    }
-
-    fn verdict(&self) -> String {
-        let levels: Vec<_> = self.levels.iter().map(|it| it.level.to_string()).collect();
-        let calls = summary::count(self.calls, "call");
-        let but_for_tiers = "but for the error of special math";
-        match &levels[..] {
-            [only] if !self.exact.is_empty() && self.calls > 0 => {
-                format!("check passed: source and {only} agree on {calls}, {but_for_tiers}")
-            }
-            [first @ .., last] if !first.is_empty() && self.calls > 0 => {
-                let is_exact = self.levels.iter().any(Executor::is_cycle_exact);
-                let timing = if is_exact { ", and the last two cycle for cycle" } else { "" };
-                let source = match &self.rounds_otherwise {
-                    Some(decision) => {
-                        format!("; source is left out, as {decision} rounds otherwise")
-                    }
-                    None if self.exact.is_empty() => String::new(),
-                    None => format!("; so does source, {but_for_tiers}"),
-                };
-                format!(
-                    "check passed: {} and {last} agree bit for bit on {calls}{timing}{source}",
-                    first.join(", ")
-                )
-            }
-            _ => "the check had nothing to compare".to_owned(),
-        }
-    }
 }

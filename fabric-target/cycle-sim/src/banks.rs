@@ -31,6 +31,9 @@ pub(crate) struct Requests {
     waited: u32,
     /// The cycle after its last grant.
     due_at: Option<u64>,
+    /// Over all launches.
+    pub(crate) grants: u64,
+    pub(crate) refusals: u64,
 }
 
 impl Requests {
@@ -113,10 +116,20 @@ impl Arbiters {
         self.0.fill(0);
     }
 
-    /// The bank that a port wants, and its claim.
+    pub(crate) fn banks(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The bank that a port wants.
+    #[inline]
+    pub(crate) fn bank_of(&self, requests: &Requests) -> usize {
+        requests.queue[0].word as usize & (self.banks() - 1)
+    }
+
+    /// The strongest claim on that bank, and the port's own.
     #[inline]
     fn contest(&mut self, port: u32, requests: &Requests, now: u64) -> (&mut u64, u64) {
-        let bank = requests.queue[0].word as usize & (self.0.len() - 1);
+        let bank = self.bank_of(requests);
         (&mut self.0[bank], u64::from(requests.priority(now)) << 32 | u64::from(!port))
     }
 
@@ -133,8 +146,10 @@ impl Arbiters {
         let won = *strongest == claim;
         if won {
             *strongest = 0;
+            requests.grants += 1;
         } else {
             requests.waited += 1;
+            requests.refusals += 1;
         }
         won
     }

@@ -38,6 +38,9 @@ pub(crate) fn machine(fabric: &Fabric, configuration: &Configuration) -> Machine
         arguments: configuration.arguments,
         results: Vec::new(),
         arbiters: Arbiters::new(fabric.banks()),
+        senders: Vec::new(),
+        launches: 0,
+        cycles: 0,
     };
     let mut builder = Builder { fabric, machine, elements, nobody, inputs: Map::default() };
     configuration.routes.iter().for_each(|route| builder.add_route(route));
@@ -77,7 +80,7 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add_route(&mut self, route: &Route) {
-        let Machine { wiring, units, relays, .. } = &mut self.machine;
+        let Machine { wiring, units, relays, senders, .. } = &mut self.machine;
         let root @ Source::Output(unit, port) = route.hops[0].from else { return };
         let mut fan_out = Map::<Source, Vec<_>>::default();
         route.hops.iter().for_each(|hop| fan_out.entry(hop.from).or_default().push(hop));
@@ -89,6 +92,7 @@ impl Builder<'_> {
             let first = wiring.queues.len() as QueueId;
             let mut reached = fan_out[&source].clone();
             while let Some(hop) = reached.pop() {
+                senders.push((hop.to, producer, if source == root { port } else { 0 }));
                 let (capacity, source) = match hop.to {
                     Sink::Input(unit, port) => {
                         let consumer = self.elements.get(&unit).copied().unwrap_or(self.nobody);

@@ -8,6 +8,7 @@ use weftc_fabric_model::{Fabric, UnitId};
 use weftc_image::{InputMode, UnitSetting};
 
 use crate::{
+    State,
     banks::Requests,
     wiring::{Element, QueueId, Targets, UNUSED, Wiring},
 };
@@ -138,6 +139,25 @@ impl Unit {
         let [a, b, c, d] = self.inputs;
         let inputs = [wiring.peek(a), wiring.peek(b), wiring.peek(c), wiring.peek(d)];
         actor.fire(self.state, self.once, &inputs)
+    }
+
+    /// The tokens that it offers in this cycle, and its state if they can leave and it does not fire.
+    pub(crate) fn outlook(&self, wiring: &Wiring) -> ([Option<u64>; MAX_OUTPUTS], State) {
+        let firing = self.firing(self.actor, wiring).and_then(Result::ok);
+        let is_free = wiring.now >= self.free_at;
+        let offer = match self.delay {
+            0 => firing.filter(|_| is_free).map(|firing| firing.outputs),
+            _ => self.results.front().filter(|due| due.0 <= wiring.now).map(|due| due.1),
+        };
+        let state = match firing {
+            _ if self.requests.len() != 0 => State::Memory,
+            None => State::Idle,
+            Some(_) if !is_free => State::Busy,
+            // Only a port's queue can be too short for its latency. Any other backlog is of results.
+            Some(_) if self.capacity as u64 <= self.delay / self.interval => State::Memory,
+            Some(_) => State::OutputFull,
+        };
+        (offer.unwrap_or_default(), state)
     }
 
     #[inline(always)]

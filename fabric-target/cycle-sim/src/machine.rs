@@ -1,14 +1,15 @@
 //! One launch, cycle by cycle.
 
 use weftc_core::eval::{Memory, Trap};
-use weftc_fabric_model::UnitId;
+use weftc_fabric_model::{Sink, UnitId};
 use weftc_image::InputMode;
 
 use crate::{
     Fault, Outcome,
     banks::Arbiters,
     element::{Relay, Unit},
-    wiring::{QueueId, Wiring},
+    watch::Watcher,
+    wiring::{Element, QueueId, Wiring},
 };
 
 #[derive(Clone)]
@@ -23,6 +24,11 @@ pub(crate) struct Machine {
     /// `done`, then the results.
     pub(crate) results: Vec<(UnitId, QueueId)>,
     pub(crate) arbiters: Arbiters,
+    /// Each way out of a switch that is in use, with the element and output whose tokens take it.
+    pub(crate) senders: Vec<(Sink, Element, u8)>,
+    /// So far, and their cycles.
+    pub(crate) launches: u64,
+    pub(crate) cycles: u64,
 }
 
 impl Machine {
@@ -30,20 +36,36 @@ impl Machine {
         &mut self,
         arguments: &[u64],
         memory: &mut dyn Memory,
-        cycle_limit: u64,
+        cycle_limit: Option<u64>,
+        watcher: Option<&mut Watcher>,
     ) -> Result<Outcome, Fault> {
         if arguments.len() != self.arguments {
             return Err(Fault::Arguments { expected: self.arguments, given: arguments.len() });
         }
         self.reset(arguments);
         let earlier_firings = self.firings();
+        let ended = self.run(memory, cycle_limit.unwrap_or(u64::MAX), watcher);
+        self.launches += 1;
+        self.cycles += self.wiring.now;
+        ended?;
+        let results = self.results[1..].iter().filter_map(|result| self.wiring.peek(result.1));
+        let firings = self.firings() - earlier_firings;
+        Ok(Outcome { results: results.collect(), cycles: self.wiring.now, firings })
+    }
+
+    fn run(
+        &mut self,
+        memory: &mut dyn Memory,
+        cycle_limit: u64,
+        mut watcher: Option<&mut Watcher>,
+    ) -> Result<(), Fault> {
         let mut stepping = vec![0; self.wiring.awake.len()];
         loop {
             let cycle = self.wiring.now;
             let missing = self.results.iter().find(|result| self.wiring.peek(result.1).is_none());
             if self.wiring.requesting.is_empty() {
                 match missing {
-                    None => break,
+                    None => return Ok(()),
                     Some(&(unit, input)) if self.wiring.awake.iter().all(|&word| word == 0) => {
                         return Err(Fault::Deadlock {
                             unit: self.culprit(input).unwrap_or(unit),
@@ -57,17 +79,17 @@ impl Machine {
                 return Err(Fault::CycleLimit(cycle));
             }
             std::mem::swap(&mut stepping, &mut self.wiring.awake);
-            let stepped = self.step_elements(&mut stepping);
-            stepped.and_then(|()| self.step_banks(memory)).map_err(|(unit, trap)| Fault::Trap {
-                unit,
-                trap,
-                cycle,
-            })?;
+            let trapped = |(unit, trap)| Fault::Trap { unit, trap, cycle };
+            if let Some(watcher) = &mut watcher {
+                watcher.before_elements(self);
+            }
+            self.step_elements(&mut stepping).map_err(trapped)?;
+            if let Some(watcher) = &mut watcher {
+                watcher.before_banks(self);
+            }
+            self.step_banks(memory).map_err(trapped)?;
             self.wiring.now += 1;
         }
-        let results = self.results[1..].iter().filter_map(|result| self.wiring.peek(result.1));
-        let firings = self.firings() - earlier_firings;
-        Ok(Outcome { results: results.collect(), cycles: self.wiring.now, firings })
     }
 
     fn firings(&self) -> u64 {

@@ -31,7 +31,7 @@ pub(crate) struct Queue {
     ring_mask: u32,
     head: u32,
     pub(crate) producer: Element,
-    pub(crate) consumer: Element,
+    consumer: Element,
 }
 
 #[derive(Clone, Default)]
@@ -141,11 +141,17 @@ impl Wiring {
         }
     }
 
-    /// Sends a firing's outputs if all of their targets have room.
+    /// Whether all targets of a firing's outputs have room.
+    #[inline(always)]
+    pub(crate) fn fits(&self, targets: &[Targets; 2], tokens: [Option<u64>; 2]) -> bool {
+        let fits = |port: usize| tokens[port].is_none() || self.has_room(&targets[port]);
+        fits(0) && fits(1)
+    }
+
+    /// Sends a firing's outputs if they fit.
     #[inline(always)]
     pub(crate) fn deliver(&mut self, targets: &[Targets; 2], tokens: [Option<u64>; 2]) -> bool {
-        let fits = |port: usize| tokens[port].is_none() || self.has_room(&targets[port]);
-        if !(fits(0) && fits(1)) {
+        if !self.fits(targets, tokens) {
             return false;
         }
         if let Some(token) = tokens[0] {

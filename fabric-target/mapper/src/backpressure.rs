@@ -7,6 +7,7 @@ use weftc_core::Map;
 use weftc_fabric_model::{BIT_DEPTH, Fabric, Mapping, REGISTER_DEPTH, Sink};
 
 use crate::{
+    critical::Constraint,
     graph::Graph,
     schedule::{Analysis, Delays, least_interval},
 };
@@ -62,9 +63,14 @@ impl Buffers {
         })
     }
 
-    fn allow(&self, delays: &Delays, level: usize, analysis: &Analysis) -> bool {
-        let (edges, lengths) = (delays.graph.edges_in(level), delays.lengths(level, analysis));
-        let own = edges.clone().rev().filter(|(_, edge)| edge.level == level);
+    /// What the edges within `level` demand along the flow, and then against it.
+    pub(crate) fn constraints(
+        &self,
+        delays: &Delays,
+        level: usize,
+        analysis: &Analysis,
+    ) -> Vec<Constraint> {
+        let own = delays.graph.edges_in(level).rev().filter(|(_, edge)| edge.level == level);
         let against = own.map(|(index, edge)| {
             let (Path { stages, tokens }, (kind, timing)) =
                 (self.0[index], delays.units[edge.from]);
@@ -76,14 +82,19 @@ impl Buffers {
             let lead = i64::from(tokens + under_way) - i64::from(edge.carried);
             let freeing = i64::from(stages + 1 + u32::from(under_way > 0)) * delays.tick;
             let ahead = lead * analysis.intervals[level] + delays.rest_of_loop(edge, analysis);
-            (edge.to, edge.from, freeing - ahead)
+            Constraint { from: edge.to, to: edge.from, length: freeing - ahead, edge: index }
         });
-        let along = edges.map(|(index, edge)| (edge.from, edge.to, lengths[index]));
-        let constraints: Vec<_> = along.chain(against).collect();
+        let mut constraints = delays.constraints(level, analysis);
+        constraints.extend(against);
+        constraints
+    }
+
+    fn allow(&self, delays: &Delays, level: usize, analysis: &Analysis) -> bool {
+        let constraints = self.constraints(delays, level, analysis);
         let mut times = vec![0; delays.graph.tasks.len()];
         (0..SWEEPS).any(|_| {
             let mut is_settled = true;
-            for &(from, to, length) in &constraints {
+            for &Constraint { from, to, length, .. } in &constraints {
                 let time = i64::saturating_add(times[from], length);
                 is_settled &= time <= times[to];
                 times[to] = times[to].max(time);

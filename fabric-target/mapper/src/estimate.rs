@@ -14,16 +14,16 @@ use crate::{
 };
 
 /// Mean trip counts and intervals are fractions, in this many parts.
-const TICK: i64 = 64;
+pub(crate) const TICK: i64 = 64;
 
 /// The timing model of one graph.
 pub struct Estimator<'a> {
     fabric: &'a Fabric,
     netlist: &'a Netlist,
-    graph: Graph,
+    pub(crate) graph: Graph,
     kinds: Vec<KindId>,
     /// `None` before mapping, when wires take no time and buffers never fill.
-    buffers: Option<Buffers>,
+    pub(crate) buffers: Option<Buffers>,
     /// For each kind of [`Strides`].
     traffic: [OnceCell<Traffic>; 2],
 }
@@ -76,12 +76,10 @@ impl<'a> Estimator<'a> {
     pub fn launches(&self, cases: impl IntoIterator<Item = (Vec<u64>, Strides)>) -> Vec<Launch> {
         let mut delays = self.delays();
         let launches = cases.into_iter().map(|(trips, strides)| {
-            let ticks = trips.iter().map(|&trips| trips.min(LONGEST as u64) as i64 * TICK);
-            delays.trips = [TICK].into_iter().chain(ticks).collect();
+            let iterations = self.assume_trips(&mut delays, &trips);
             let analysis = self.analyze(&delays, strides);
-            let (mut iterations, mut in_loops) = (vec![1], 0);
+            let mut in_loops = 0;
             for (index, level) in self.graph.levels.iter().enumerate().skip(1) {
-                iterations.push(u64::saturating_mul(iterations[level.parent], trips[index - 1]));
                 let interval = if level.height == 0 { analysis.intervals[index] as u64 } else { 0 };
                 in_loops +=
                     iterations[index].saturating_mul(interval).min(LONGEST as u64) / TICK as u64;
@@ -91,7 +89,7 @@ impl<'a> Estimator<'a> {
         launches.collect()
     }
 
-    fn delays(&self) -> Delays<'_> {
+    pub(crate) fn delays(&self) -> Delays<'_> {
         let wire = match &self.buffers {
             Some(buffers) => buffers.stages(),
             None => vec![0; self.graph.edges.len()],
@@ -102,17 +100,64 @@ impl<'a> Estimator<'a> {
         delays
     }
 
+    /// Gives each of [`Self::loops`] its trips. Returns the iterations of each level in a launch.
+    pub(crate) fn assume_trips(&self, delays: &mut Delays, trips: &[u64]) -> Vec<u64> {
+        let ticks = trips.iter().map(|&trips| trips.min(LONGEST as u64) as i64 * TICK);
+        delays.trips = [TICK].into_iter().chain(ticks).collect();
+        let mut iterations = vec![1];
+        for (level, &trips) in self.graph.levels[1..].iter().zip(trips) {
+            iterations.push(trips.saturating_mul(iterations[level.parent]));
+        }
+        iterations
+    }
+
+    /// Gives each loop its mean trips, from how often each task fired in all `launches`. Returns
+    /// the iterations of each level in them.
+    pub(crate) fn count_trips(
+        &self,
+        delays: &mut Delays,
+        launches: u64,
+        firings: &dyn Fn(usize) -> u64,
+    ) -> Vec<u64> {
+        let mut iterations = vec![launches];
+        delays.trips[LAUNCH] = TICK;
+        for (index, level) in self.graph.levels.iter().enumerate().skip(1) {
+            // A header fires for each iteration, and once more for each time that the loop is entered.
+            let entries = iterations[level.parent];
+            iterations.push(firings(level.header).saturating_sub(entries));
+            delays.trips[index] = mean_ticks(iterations[index], entries);
+        }
+        iterations
+    }
+
+    pub(crate) fn traffic(&self, strides: Strides) -> &Traffic {
+        self.traffic[strides as usize].get_or_init(|| Traffic::of(&self.graph, strides))
+    }
+
+    pub(crate) fn buffered_interval(
+        &self,
+        delays: &Delays,
+        level: usize,
+        analysis: &mut Analysis,
+    ) -> i64 {
+        match &self.buffers {
+            Some(buffers) => buffers.interval(delays, level, analysis),
+            None => analysis.intervals[level],
+        }
+    }
+
     fn analyze(&self, delays: &Delays, strides: Strides) -> Analysis {
-        let traffic =
-            self.traffic[strides as usize].get_or_init(|| Traffic::of(&self.graph, strides));
+        let traffic = self.traffic(strides);
         delays.analyze_with(|level, analysis| {
-            let interval = match &self.buffers {
-                Some(buffers) => buffers.interval(delays, level, analysis),
-                None => analysis.intervals[level],
-            };
-            traffic.interval(delays, level, interval)
+            traffic.interval(delays, level, self.buffered_interval(delays, level, analysis))
         })
     }
+}
+
+/// `total` over `count`, to the nearest tick.
+pub(crate) fn mean_ticks(total: u64, count: u64) -> i64 {
+    let ticks = total.saturating_mul(TICK as u64).saturating_add(count / 2);
+    (ticks / count.max(1)).min(LONGEST as u64) as i64
 }
 
 /// The cycles of all `launches` of a mapping together, with the mean trip count that each loop had.
@@ -126,14 +171,6 @@ pub fn estimate(
 ) -> u64 {
     let estimator = Estimator::mapped(fabric, netlist, mapping);
     let mut delays = estimator.delays();
-    let mut iterations = vec![launches];
-    delays.trips[LAUNCH] = TICK;
-    for (index, level) in estimator.graph.levels.iter().enumerate().skip(1) {
-        // A header fires for each iteration, and once more for each time that the loop is entered.
-        let entries = iterations[level.parent];
-        iterations.push(firings(mapping.units[level.header]).saturating_sub(entries));
-        let ticks = iterations[index].saturating_mul(TICK as u64) + entries / 2;
-        delays.trips[index] = (ticks / entries.max(1)).min(LONGEST as u64) as i64;
-    }
+    estimator.count_trips(&mut delays, launches, &|task| firings(mapping.units[task]));
     (estimator.analyze(&delays, Strides::Odd).cycles as u64).saturating_mul(launches) / TICK as u64
 }

@@ -85,6 +85,11 @@ impl Graph {
         Self { tasks, edges, nets: nets.into_values().collect(), levels, level_of }
     }
 
+    /// The tasks that fire at the rate of `level`.
+    pub(crate) fn tasks_of(&self, level: usize) -> impl Iterator<Item = usize> {
+        (0..self.tasks.len()).filter(move |&task| self.level_of[task] == level)
+    }
+
     /// The edges within `level`, each with its index.
     pub(crate) fn edges_in(
         &self,
@@ -92,6 +97,18 @@ impl Graph {
     ) -> impl DoubleEndedIterator<Item = (usize, &Edge)> + Clone {
         self.levels[level].edges.iter().map(|&index| (index, &self.edges[index]))
     }
+}
+
+/// For each actor, the actor that gives the phase of the innermost loop around it. A loop is not
+/// around its own such actor.
+pub fn enclosing_loops(netlist: &Netlist) -> Vec<Option<usize>> {
+    let (levels, level_of) = nest(netlist, &tasks(netlist));
+    let around = |actor: usize| {
+        let own = level_of[actor];
+        let level = if levels[own].header == actor { levels[own].parent } else { own };
+        (level != LAUNCH).then(|| levels[level].header)
+    };
+    (0..netlist.actors.len()).map(around).collect()
 }
 
 fn back_edge(task: &Task) -> Option<usize> {

@@ -5,9 +5,12 @@
 mod backpressure;
 mod banks;
 mod buffer;
+mod critical;
 mod distance;
 mod estimate;
+mod explain;
 mod graph;
+mod pace;
 mod place;
 mod route;
 mod schedule;
@@ -20,6 +23,8 @@ use weftc_fabric_model::{BUILT_INS, Fabric, Mapping, UnitId, assign_kinds};
 
 pub use banks::Strides;
 pub use estimate::{Estimator, Launch, Loop, estimate};
+pub use graph::enclosing_loops;
+pub use pace::{Count, LONG_LOOP, Limit, Pace, Paces, Step};
 
 use crate::{
     distance::Distances,

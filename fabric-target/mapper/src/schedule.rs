@@ -7,7 +7,10 @@ use weftc_fabric_model::{
     BIT_DEPTH, Fabric, Function, KindId, LoopEstimate, Timing, UnitKind, WORD_BYTES,
 };
 
-use crate::graph::{Edge, Graph, LAUNCH};
+use crate::{
+    critical::Constraint,
+    graph::{Edge, Graph, LAUNCH},
+};
 
 /// What a register costs on the tightest recurrence of an innermost loop.
 const MOST_URGENT: u32 = 512;
@@ -34,8 +37,11 @@ pub(crate) struct Delays<'a> {
     pub(crate) wire: Vec<u32>,
     /// For each level, a bound that a lack of buffers sets.
     pub(crate) least_intervals: Vec<i64>,
+    /// For each task, the mean time that a run saw it wait for a bank. Empty without a run.
+    pub(crate) bank_waits: Vec<i64>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Analysis {
     /// The cycles per iteration of each level.
     pub(crate) intervals: Vec<i64>,
@@ -95,7 +101,7 @@ impl<'a> Delays<'a> {
             level.trips.unwrap_or(assumed).clamp(1, MOST_TRIPS) as i64
         });
         let (banks, trips, units) = (fabric.banks().into(), trips.collect(), units.collect());
-        Self { graph, banks, tick: 1, trips, units, wire, least_intervals }
+        Self { graph, banks, tick: 1, trips, units, wire, least_intervals, bank_waits: Vec::new() }
     }
 
     pub(crate) fn analyze(&self) -> Analysis {
@@ -103,7 +109,10 @@ impl<'a> Delays<'a> {
     }
 
     /// `slow_down` may raise the interval of each level, inner ones first.
-    pub(crate) fn analyze_with(&self, slow_down: impl Fn(usize, &mut Analysis) -> i64) -> Analysis {
+    pub(crate) fn analyze_with(
+        &self,
+        mut slow_down: impl FnMut(usize, &mut Analysis) -> i64,
+    ) -> Analysis {
         let graph = self.graph;
         let mut analysis = Analysis {
             intervals: self.least_intervals.clone(),
@@ -128,7 +137,7 @@ impl<'a> Delays<'a> {
         analysis
     }
 
-    fn duration(&self, level: usize, analysis: &Analysis) -> i64 {
+    pub(crate) fn duration(&self, level: usize, analysis: &Analysis) -> i64 {
         let whole = i128::from(self.trips[level]) * i128::from(analysis.intervals[level]);
         (whole / i128::from(self.tick)).min(LONGEST.into()) as i64
     }
@@ -148,26 +157,45 @@ impl<'a> Delays<'a> {
 
     /// The bytes of each access that `level` makes in an iteration.
     fn accesses(&self, level: usize) -> impl Iterator<Item = i64> {
-        let tasks = self.graph.tasks.iter().zip(&self.graph.level_of);
-        let own =
-            tasks.filter(move |&(task, &own)| own == level && task.function.accesses_memory());
-        own.filter_map(|(task, _)| Some(task.function.types()?[1].bytes().into()))
+        let functions = self.graph.tasks_of(level).map(|task| &self.graph.tasks[task].function);
+        let ports = functions.filter(|function| function.accesses_memory());
+        ports.filter_map(|port| Some(port.types()?[1].bytes().into()))
+    }
+
+    pub(crate) fn bank_wait(&self, task: usize) -> i64 {
+        self.bank_waits.get(task).copied().unwrap_or(0)
     }
 
     /// The least time from a firing to that of its consumer, within one iteration.
     fn delay(&self, index: usize, edge: &Edge, analysis: &Analysis) -> i64 {
         let cycles = i64::from(self.units[edge.from].1.latency + self.wire[index]);
-        cycles * self.tick + self.rest_of_loop(edge, analysis)
+        cycles * self.tick + self.bank_wait(edge.from) + self.rest_of_loop(edge, analysis)
     }
 
-    /// For each edge within `level`, the least difference between the times of its ends.
-    pub(crate) fn lengths(&self, level: usize, analysis: &Analysis) -> Vec<i64> {
+    /// The least difference between the times of an edge's ends.
+    pub(crate) fn length(&self, index: usize, edge: &Edge, analysis: &Analysis) -> i64 {
+        let next_iteration = if edge.carried { analysis.intervals[edge.level] } else { 0 };
+        self.delay(index, edge, analysis) - next_iteration
+    }
+
+    /// The length of each edge within `level`, by its index.
+    fn lengths(&self, level: usize, analysis: &Analysis) -> Vec<i64> {
         let mut lengths = vec![0; self.graph.edges.len()];
         for (index, edge) in self.graph.edges_in(level) {
-            let next_iteration = if edge.carried { analysis.intervals[edge.level] } else { 0 };
-            lengths[index] = self.delay(index, edge, analysis) - next_iteration;
+            lengths[index] = self.length(index, edge, analysis);
         }
         lengths
+    }
+
+    /// What the edges within `level` demand.
+    pub(crate) fn constraints(&self, level: usize, analysis: &Analysis) -> Vec<Constraint> {
+        let along = self.graph.edges_in(level).map(|(index, edge)| Constraint {
+            from: edge.from,
+            to: edge.to,
+            length: self.length(index, edge, analysis),
+            edge: index,
+        });
+        along.collect()
     }
 
     /// The earliest time of each task, or `None` if a recurrence is longer than its interval allows.

@@ -1,5 +1,6 @@
 //! Tests of the mapper, the checker, the image and the cycle simulator together.
 
+mod activity;
 mod graphs;
 mod random;
 mod refusals;

@@ -1,0 +1,192 @@
+//! What limits each loop and each kernel, in words. The mapper's timing model finds it.
+
+mod chain;
+mod names;
+mod order;
+
+use weftc_cycle_sim::Activity;
+use weftc_fabric_model::Fabric;
+use weftc_mapper::{Count, Estimator, LONG_LOOP, Limit, Pace, Paces};
+
+use self::names::{Names, cycles};
+use crate::{
+    compile::{Build, MappedGraph},
+    summary::count,
+};
+
+/// The words own up to it if a run took this many times the model's cycles, or the model the run's.
+const MISFIT: f64 = 1.2;
+/// A smaller difference in a launch is not worth that.
+const SLACK: f64 = 8.0;
+
+/// One loop, and why it is no faster.
+pub(crate) struct Finding {
+    pub pace: Pace,
+    /// A sentence, with no capital and no full stop.
+    pub words: String,
+    /// What might lift the limit.
+    pub advice: Option<&'static str>,
+}
+
+/// The loops of a graph, the costliest first.
+pub(crate) fn loops(
+    fabric: &Fabric,
+    graph: &MappedGraph,
+    measured: Option<&Activity>,
+) -> Vec<Finding> {
+    let study = Study::of(fabric, graph, measured);
+    study.ranked().into_iter().map(|pace| study.finding(pace)).collect()
+}
+
+/// The bottleneck of a kernel. `measured` has one entry for each graph of the build. `None` if the
+/// run never launched the kernel.
+pub(crate) fn headline(
+    build: &Build,
+    kernel: usize,
+    measured: Option<&[Activity]>,
+) -> Option<String> {
+    let graphs = build.graphs.iter().enumerate().filter(|(_, graph)| graph.kernel == kernel);
+    let weighed = graphs.filter_map(|(index, graph)| match measured.map(|all| &all[index]) {
+        Some(own) => (own.launches > 0).then_some((own.cycles, graph, Some(own))),
+        None => (!graph.is_fallback).then_some((graph.mapping.cost, graph, None)),
+    });
+    let (_, graph, measured) = weighed.max_by_key(|&(cycles, ..)| cycles)?;
+    Some(Study::of(build.fabric, graph, measured).headline())
+}
+
+struct Study<'a> {
+    fabric: &'a Fabric,
+    graph: &'a MappedGraph,
+    names: Names<'a>,
+    measured: Option<&'a Activity>,
+    paces: Paces,
+    /// The headers of the loops whose trips are a guess.
+    guessed: Vec<usize>,
+}
+
+impl<'a> Study<'a> {
+    fn of(fabric: &'a Fabric, graph: &'a MappedGraph, measured: Option<&'a Activity>) -> Self {
+        let measured = measured.filter(|activity| activity.launches > 0);
+        let estimator = Estimator::mapped(fabric, &graph.netlist, &graph.mapping);
+        let paces = match measured {
+            Some(activity) => estimator.counted_paces(activity.launches, &|actor| {
+                let own = activity.unit(graph.mapping.units[actor]);
+                Count { firings: own.firings, grants: own.grants, conflicts: own.conflicts }
+            }),
+            None => estimator.expected_paces(),
+        };
+        let unknown = estimator.loops().zip(&paces.loops).filter(|(own, _)| own.trips.is_none());
+        let guessed = unknown.filter(|_| measured.is_none()).map(|(_, it)| it.header).collect();
+        Self { fabric, graph, names: Names::of(&graph.netlist), measured, paces, guessed }
+    }
+
+    fn ranked(&self) -> Vec<&Pace> {
+        let mut loops: Vec<_> = self.paces.loops.iter().collect();
+        loops.sort_by_key(|pace| std::cmp::Reverse(pace.cycles));
+        loops
+    }
+
+    fn headline(&self) -> String {
+        let launches = self.measured.map_or(1, |activity| activity.launches) as f64;
+        let launch = self.measured.map_or(self.paces.launch, |it| it.cycles as f64 / launches);
+        let chain = || chain::describe(&self.names, &self.paces.longest_chain);
+        let words = match self.ranked().first() {
+            Some(pace) if pace.cycles as f64 >= self.paces.latency * launches => {
+                self.finding(pace).words
+            }
+            _ if self.paces.longest_chain.is_empty() => {
+                "a launch has nothing to compute".to_owned()
+            }
+            Some(_) => format!(
+                "its loops are short, and a launch takes {}: the longest chain is {}",
+                cycles(launch),
+                chain()
+            ),
+            None => format!(
+                "it has no loop, and a launch takes {}: the longest chain is {}",
+                cycles(launch),
+                chain()
+            ),
+        };
+        let model = self.paces.launch;
+        if launch.max(model) <= launch.min(model) * MISFIT + SLACK {
+            return words;
+        }
+        let side = if launch > model { "more" } else { "fewer" };
+        let percent = (launch - model).abs() / model * 100.0;
+        format!("{words}; the run took {percent:.0}% {side} cycles than such limits add up to")
+    }
+
+    fn finding(&self, pace: &Pace) -> Finding {
+        let subject = self.names.looping(pace.header);
+        if pace.iterations == 0 {
+            let words = format!("{subject} makes no iteration");
+            return Finding { pace: pace.clone(), words, advice: None };
+        }
+        let per = match self.graph.netlist.actors[pace.header].trips.share {
+            1 => "an iteration".to_owned(),
+            share => format!("for each group of {share} iterations"),
+        };
+        let is_guess = self.guessed.iter().any(|&inner| self.names.is_in(inner, pace.header));
+        let guess = match is_guess {
+            true => format!(" if loops of unknown length make {LONG_LOOP} trips"),
+            false => String::new(),
+        };
+        let (reason, advice) = self.reason(pace);
+        let words = format!("{subject} takes {} {per}{guess}: {reason}", cycles(pace.interval));
+        Finding { pace: pace.clone(), words, advice }
+    }
+
+    fn reason(&self, pace: &Pace) -> (String, Option<&'static str>) {
+        let names = &self.names;
+        match &pace.limit {
+            Limit::Recurrence { steps, distance } => {
+                chain::recurrence(names, steps, *distance, self.graph.is_fallback)
+            }
+            &Limit::Unit { actor, interval } => (
+                format!("{} can start only once in {interval} cycles", names.definite(actor)),
+                Some(
+                    "each lane of an unrolled loop has a unit of its own; `--search full` tries more",
+                ),
+            ),
+            Limit::Banks { ports } => (
+                self.at_banks(ports),
+                Some(
+                    "strides that are odd numbers of words spread best over the banks; a Fabric may also have more of them",
+                ),
+            ),
+            Limit::Buffers { edges } => (
+                match edges.first() {
+                    Some(&[from, to]) => format!(
+                        "the buffers from {} to {} fill up while it waits for its other operands",
+                        names.definite(from),
+                        names.definite(to)
+                    ),
+                    None => "its routes have too few buffers".to_owned(),
+                },
+                Some("a Fabric with more or deeper FIFOs lets the mapper balance the paths"),
+            ),
+            &Limit::InnerLoop { header } => {
+                (format!("each runs {}, and takes a cycle to end it", names.looping(header)), None)
+            }
+            _ => ("nothing holds it back".to_owned(), None),
+        }
+    }
+
+    fn at_banks(&self, ports: &[usize]) -> String {
+        let (banks, accesses) = (count(self.fabric.banks(), "bank"), ports.len());
+        let Some((activity, &busiest)) = self.measured.zip(ports.first()) else {
+            return match accesses {
+                1 => format!("its access is expected to wait for the {banks}"),
+                _ => format!("its {accesses} accesses are expected to compete for the {banks}"),
+            };
+        };
+        let own = activity.unit(self.graph.mapping.units[busiest]);
+        let port = self.names.definite(busiest);
+        if own.grants.saturating_sub(own.firings) > own.conflicts {
+            return format!("{port} straddles two words, and so takes two turns at the banks");
+        }
+        let wait = cycles(own.conflicts as f64 / own.firings.max(1) as f64);
+        format!("accesses compete for the {banks}, and {port} waits {wait} for its bank on average")
+    }
+}

@@ -1,7 +1,7 @@
 //! What only shows through the library: layouts, initial bytes, and damaged input.
 
 use weftc_core::{Name, Program};
-use weftc_llvm::{DataLayout, Func, Gep, Global, Relocation, states_floating_policy};
+use weftc_llvm::{DataLayout, Func, Gep, Global, Relocation, has_floating_policy};
 
 fn read(text: &str) -> Program {
     weftc_ll::read("test.ll".into(), text.as_bytes()).unwrap()
@@ -59,7 +59,7 @@ fn floating_policies() {
     ] {
         let program = read(&format!("declare void @f() {attributes}"));
         let func = program.symbols()[0].cast::<Func>(&program.ir).unwrap();
-        assert_eq!(states_floating_policy(&program.ir, func), expected, "{attributes}");
+        assert_eq!(has_floating_policy(&program.ir, *func), expected, "{attributes}");
     }
 }
 

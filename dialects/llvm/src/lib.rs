@@ -14,7 +14,7 @@ mod types;
 pub use initializer::{InitialImage, Relocation};
 pub use layout::DataLayout;
 pub use ops::*;
-pub use policy::{is_keyword_attribute, states_floating_policy};
+pub use policy::{has_floating_policy, is_keyword_attribute};
 pub use types::{
     ArrayType, FunctionType, StructType, address_space, fixed_vector, is_void, member_type,
     metadata_type, ptr_type, ptr_type_in, token_type, vector_type, void_type,

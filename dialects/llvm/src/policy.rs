@@ -1,6 +1,6 @@
 //! Whether a function asks for a floating-point environment other than the default.
 
-use weftc_core::{Attr, AttrKind, Ir};
+use weftc_core::{Attr, AttrKind, Ir, Op, Traits};
 
 use crate::Func;
 
@@ -19,10 +19,13 @@ const HARMLESS_KEYWORDS: &str = "\
     sanitize_type shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq \
     sspstrong uwtable vscale_range willreturn writeonly";
 
-/// Whether `func` states a floating-point policy, which `arith` and `math` ops cannot restate.
+/// Whether `op`, if it is a function, or else the nearest one around it, states a floating-point
+/// policy, which `arith` and `math` ops cannot restate. Only an `llvm.func` can.
 ///
 /// The list of harmless attributes is closed: an unknown or malformed one counts as a policy.
-pub fn states_floating_policy(ir: &Ir, func: Func) -> bool {
+pub fn has_floating_policy(ir: &Ir, op: Op) -> bool {
+    let function = if op.def(ir).has(Traits::CALLABLE) { Some(op) } else { op.callable(ir) };
+    let Some(func) = function.and_then(|it| it.cast::<Func>(ir)) else { return false };
     let states =
         |key, is_default: fn(Attr) -> bool| func.attr(ir, key).is_some_and(|a| !is_default(a));
     let is_ieee = |mode: Attr| matches!(mode.as_str(), Some("ieee" | "ieee,ieee"));

@@ -2,7 +2,7 @@
 
 use weftc_arith::{AddF, FastMath, MulF};
 use weftc_core::{Builder, Diagnostic, Ir, NewOp, Program, Result, Type, TypeKind, Value, fail};
-use weftc_llvm::{FMulAdd, Func, fast_math, states_floating_policy};
+use weftc_llvm::{FMulAdd, Func, fast_math, has_floating_policy};
 use weftc_math::Fma;
 
 use crate::Shape;
@@ -21,7 +21,7 @@ pub(crate) fn check_representable(op: FMulAdd, ir: &Ir) -> Result<()> {
     }
     // Only the nearest function counts, and only an `llvm.func` can state a policy.
     match op.callable(ir).and_then(|callable| callable.cast::<Func>(ir)) {
-        Some(function) if states_floating_policy(ir, function) => {
+        Some(function) if has_floating_policy(ir, *function) => {
             let message = "this multiply-add cannot be given a shape: its function states a \
                            floating-point policy";
             Err(Diagnostic::error(op.loc(ir), message)

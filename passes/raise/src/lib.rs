@@ -22,7 +22,7 @@ use weftc_passes::StepDef;
 use weftc_structured::{func, scf};
 
 #[doc(hidden)]
-pub use respell::llvm_spelling;
+pub use respell::{is_held_by_policy, llvm_spelling};
 
 /// The attribute in which a branch back to a loop's entry, and then the loop, keeps LLVM's hints.
 const LOOP_ANNOTATION: &str = "loop_annotation";

@@ -39,6 +39,13 @@ static SPELLINGS: LazyLock<Map<&OpDef, &OpDef>> = LazyLock::new(|| {
     })
 });
 
+/// Whether `op` has an `llvm` spelling only because its function states a floating-point policy.
+pub fn is_held_by_policy(ir: &Ir, op: Op) -> bool {
+    computation(ir, op, true).is_none()
+        && computation(ir, op, false).is_some()
+        && llvm::has_floating_policy(ir, op)
+}
+
 /// The `llvm` op that restates an op of `arith` or `math`. Of several, it is the first in the table.
 pub fn llvm_spelling(def: &OpDef) -> Option<&'static OpDef> {
     static INVERSE: LazyLock<Map<&OpDef, &OpDef>> =
@@ -48,10 +55,7 @@ pub fn llvm_spelling(def: &OpDef) -> Option<&'static OpDef> {
 
 /// Respells the ops inside `scope`, but not those of a function that is nested in it.
 pub(crate) fn respell(ir: &mut Ir, scope: Op) {
-    let function =
-        if scope.def(ir).has(Traits::CALLABLE) { Some(scope) } else { scope.callable(ir) };
-    let function = function.and_then(|function| function.cast::<llvm::Func>(ir));
-    let has_policy = function.is_some_and(|function| llvm::states_floating_policy(ir, function));
+    let has_policy = llvm::has_floating_policy(ir, scope);
     let mut ops = Vec::new();
     scope.walk(ir, &mut |op| {
         ops.push(op);

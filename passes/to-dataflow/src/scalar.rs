@@ -5,6 +5,7 @@ use weftc_arith as arith;
 use weftc_core::{Attr, Diagnostic, Effect, Op, OpDef, OpView, Result, Traits};
 use weftc_llvm as llvm;
 use weftc_math as math;
+use weftc_raise::is_held_by_policy;
 use weftc_sfu::{Model, Tier, is_special};
 use weftc_structured::ub;
 
@@ -51,6 +52,9 @@ impl Lowering<'_> {
         if def == arith::Select::DEF {
             return Ok(graph.select(inputs[0], inputs[1], inputs[2]));
         }
+        if is_held_by_policy(ir, op) {
+            return Err(no_actor(op, ir));
+        }
         if op.attr(ir, "isDisjoint").is_some() {
             // As a sum it can fold into an address.
             return Ok(graph.binary::<arith::AddI>(inputs[0], inputs[1]));
@@ -91,13 +95,16 @@ fn no_actor(op: Op, ir: &weftc_core::Ir) -> Diagnostic {
             "run `special-math` first; `special-math{max-ulp=N}`, or `--max-ulp N`, allows an error",
         );
     }
-    let function = op.callable(ir).and_then(|function| function.cast::<llvm::Func>(ir));
-    let has_policy = function.is_some_and(|function| llvm::states_floating_policy(ir, function));
-    let takes_float = op.operands(ir).iter().any(|operand| operand.ty(ir).float_kind().is_some());
+    if is_held_by_policy(ir, op) {
+        let message = format!(
+            "`{}` cannot run on the Fabric: its function states a floating-point policy",
+            def.name
+        );
+        return Diagnostic::error(loc, message)
+            .with_help("compile without flags such as -ffast-math or -fdenormal-fp-math");
+    }
     let error = Diagnostic::error(loc, format!("no Fabric has a unit for `{}`", def.name));
-    error.with_help(if has_policy && takes_float {
-        "its function states a floating-point policy; compile it without fast-math or denormal flags"
-    } else if op.is::<llvm::FMulAdd>(ir) {
+    error.with_help(if op.is::<llvm::FMulAdd>(ir) {
         "it may round once or twice; run `execution-shape` first"
     } else {
         "move it out of the kernel"

@@ -8,14 +8,12 @@ use weftc_llvm::{self as llvm, DataLayout};
 use weftc_raise::emit::{Emit, body, inline_block, terminator};
 use weftc_structured::{cf, func, scf};
 
-use crate::prepare::has_policy;
-
 /// Raises `function`, or failing that each of its outermost loops that has only plain branches.
 pub(super) fn structure(ir: &mut Ir, layout: &DataLayout, function: Op) {
     let region = function.region(ir, 0);
     if region.blocks(ir).nth(1).is_none()
         || weftc_raise::raise_function(ir, layout, function).is_ok()
-        || has_policy(ir, function)
+        || weftc_llvm::has_floating_policy(ir, function)
     {
         return;
     }

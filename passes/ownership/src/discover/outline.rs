@@ -19,7 +19,7 @@ pub(super) fn outline(program: &mut Program, op: Op, symbol: Name, kernel: Name)
     let symbols = program.symbols();
     let ir = &mut program.ir;
     let (loc, host) = (prepare::place(ir, op), op.callable(ir).expect("a scope is in a function"));
-    if prepare::has_policy(ir, host)
+    if weftc_llvm::has_floating_policy(ir, host)
         && op.descendants(ir).iter().any(|&op| prepare::takes_floats(ir, op))
     {
         fail!(loc, "`{kernel}` cannot leave its function, which states a floating-point policy");

@@ -64,11 +64,6 @@ pub(super) fn fits(ir: &Ir, op: Op, call: &Call, callee: Op) -> bool {
         && op.results(ir).iter().all(|value| Some(value.ty(ir)) == signature.result)
 }
 
-/// Whether `function` states a floating-point policy, which only an `llvm.func` can.
-pub(crate) fn has_policy(ir: &Ir, function: Op) -> bool {
-    function.cast(ir).is_some_and(|function| llvm::states_floating_policy(ir, function))
-}
-
 pub(crate) fn takes_floats(ir: &Ir, op: Op) -> bool {
     op.operands(ir).iter().any(|value| value.ty(ir).element_or_self().float_kind().is_some())
 }
@@ -158,7 +153,7 @@ impl Inliner<'_> {
         let ir = &*self.ir;
         let ops = callee.descendants(ir);
         self.growth += ops.len();
-        let has_policy = |&function: &Op| has_policy(ir, function);
+        let has_policy = |&function: &Op| llvm::has_floating_policy(ir, function);
         let has_floats = || ops.iter().any(|&op| takes_floats(ir, op));
         let (problem, help) = if self.growth > MAX_GROWTH {
             (

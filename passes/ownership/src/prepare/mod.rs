@@ -11,7 +11,7 @@ mod refuse;
 mod storage;
 mod wide;
 
-pub(crate) use inline::{Call, has_policy, takes_floats};
+pub(crate) use inline::{Call, takes_floats};
 pub(crate) use library::is_modelled;
 pub use library::{intrinsic_op, is_library_sincos, library_op};
 pub(crate) use refuse::{cause_of_refusal, place};

@@ -78,8 +78,7 @@ impl Sweep<'_> {
     fn enter(&mut self, op: Op, mut pool: Option<&mut Pool>) {
         let (def, outer_policy) = (op.def(self.ir), self.has_policy);
         if def.has(Traits::CALLABLE) {
-            self.has_policy =
-                op.cast(self.ir).is_some_and(|op| llvm::states_floating_policy(self.ir, op));
+            self.has_policy = llvm::has_floating_policy(self.ir, op);
         }
         for region in op.regions(self.ir) {
             let Some(entry) = region.entry(self.ir) else { continue };

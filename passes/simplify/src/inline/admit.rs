@@ -90,7 +90,7 @@ impl Callee {
 
 fn same_environment(ir: &Ir, caller: Op, callee: Op) -> bool {
     let agree = |key: &&str| caller.attr(ir, key) == callee.attr(ir, key);
-    let has_policy = |op: Op| op.cast(ir).is_some_and(|op| llvm::states_floating_policy(ir, op));
+    let has_policy = |op: Op| llvm::has_floating_policy(ir, op);
     ENVIRONMENT.iter().all(agree)
         && (!(has_policy(caller) || has_policy(callee)) || agree(&"passthrough"))
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod bless;
+mod distribution;
 mod test;
 
 use std::{
@@ -20,6 +21,8 @@ enum Task {
     Bench(bench::Args),
     /// Rewrites the op and pass reference in docs/ from the declarations.
     Bless,
+    /// Installs the last commit from Git and from its packages, and runs each outside the checkout.
+    Distribution,
     /// Measures the built-in kinds of unit with Yosys, and rewrites the area model.
     Area,
     /// Measures the error of the special-math units, and fails if one misses its tier.
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Bless => bless::reference(),
+        Task::Distribution => distribution::run(),
         Task::Area => bless::area_model(),
         Task::Sweep { functions } => sweep(&functions),
         Task::Bench(args) => bench::run(&args),

@@ -2,6 +2,7 @@
 
 mod chain;
 mod kernel;
+mod manual;
 mod script;
 mod tools;
 
@@ -51,6 +52,8 @@ fn check(path: &Path) -> Result<()> {
     }
     if path.starts_with("../testdata/kernels") {
         kernel::compare_with_native(&test)?;
+    } else if let Some((_, page)) = test.directives("PAGE").next() {
+        manual::follow(&Path::new("..").join(page))?;
     } else {
         ensure!(test.directives("RUN").next().is_some(), "it has no RUN line");
     }

@@ -1,6 +1,6 @@
 //! RUN lines, in the style of LLVM's lit. Each is one bash command, and every stage must succeed.
 
-use std::{env, fs, os::unix::fs::symlink, path::Path};
+use std::{env, ffi::OsString, fs, os::unix::fs::symlink, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
@@ -17,16 +17,13 @@ const UNVERSIONED: [&str; 2] = ["FileCheck", "split-file"];
 pub(crate) fn run(test: &TestFile) -> Result<()> {
     let commands = commands(test)?;
     let bin = test.scratch.path().join("bin");
-    fs::create_dir(&bin)?;
-    symlink(tools::WEFTC, bin.join("weftc"))?;
+    let path = path_with_weftc(&bin)?;
     for tool in commands.iter().flat_map(|(_, command)| tools_in(command)) {
         let found = tools::find(tool)?;
         if UNVERSIONED.contains(&tool) && !bin.join(tool).exists() {
             symlink(found, bin.join(tool))?;
         }
     }
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths([bin].into_iter().chain(env::split_paths(&inherited)))?;
     for (line, command) in commands {
         let command = substitute(&command, test);
         let mut bash = tools::command("bash");
@@ -35,6 +32,14 @@ pub(crate) fn run(test: &TestFile) -> Result<()> {
             .with_context(|| format!("{}:{line}: RUN: {command}\nfailed", test.path.display()))?;
     }
     Ok(())
+}
+
+/// Makes the folder `bin` with `weftc` in it, and gives a `PATH` that starts there.
+pub(crate) fn path_with_weftc(bin: &Path) -> Result<OsString> {
+    fs::create_dir(bin)?;
+    symlink(tools::WEFTC, bin.join("weftc"))?;
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths([bin.to_owned()].into_iter().chain(env::split_paths(&inherited)))?)
 }
 
 /// Each command with its first line. A final backslash continues it on the next RUN line.

@@ -24,7 +24,7 @@ pub const INT_LIKE: TypeConstraint =
     TypeConstraint::new("a signless integer or index, or a vector or tensor of them", |ty| {
         lane(ty).int_width().is_some() || lane(ty).is_index()
     });
-pub const FIXED_INT_LIKE: TypeConstraint =
+pub(crate) const FIXED_INT_LIKE: TypeConstraint =
     TypeConstraint::new("a signless integer, or a vector or tensor of them", |ty| {
         lane(ty).int_width().is_some()
     });

@@ -234,6 +234,17 @@ impl Type {
     }
 }
 
+impl From<Scalar> for Type {
+    fn from(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Int(width) => Self::int(width.into()),
+            Scalar::F16 => Self::float(FloatKind::F16),
+            Scalar::F32 => Self::float(FloatKind::F32),
+            Scalar::F64 => Self::float(FloatKind::F64),
+        }
+    }
+}
+
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&Printer::inline(|printer| printer.ty(*self)))

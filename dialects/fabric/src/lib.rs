@@ -11,12 +11,13 @@ pub mod limits;
 mod verify;
 
 use weftc_core::{
-    Effect, Type, TypeDef, TypeKind,
+    Effect, Result, Type, TypeDef, TypeKind,
     declare::{
         Syntax, TypeConstraint,
         constraints::{ARRAY_ATTR, I64_ATTR, SYMBOL_NAME_ATTR},
     },
     inventory, op,
+    text::{OpParser, OpState},
 };
 
 /// The version of the format that this dialect reads and writes.
@@ -41,6 +42,16 @@ pub fn switch_type() -> Type {
 const SWITCH: TypeConstraint =
     TypeConstraint::new("a tile's switch", |ty| ty == switch_type()).only(switch_type);
 
+const ARRAY_HEAD: &str = "$sym_name `version` $version";
+const ARRAY_REST: &str = "`banks` $banks attr-dict-with-keyword $body";
+
+/// What follows the version may have a syntax that only a later release knows.
+fn parse_array<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
+    p.format(op, ARRAY_HEAD)?;
+    verify::version(op.get("version"), op.loc())?;
+    p.format(op, ARRAY_REST)
+}
+
 op! {
     /// One Fabric: its kinds of unit, its tiles and their links, over `banks` memory banks.
     pub Array = "fabric.array" {
@@ -51,7 +62,7 @@ op! {
         }
         regions { body }
         traits: ISOLATED | GRAPH_REGIONS | NO_TERMINATOR | SYMBOL | SYMBOL_TABLE,
-        syntax: Syntax::Format("$sym_name `version` $version `banks` $banks attr-dict-with-keyword $body"),
+        syntax: Syntax::Custom { parse: parse_array, print: |p, op| _ = p.format(op, ARRAY_HEAD).format(op, ARRAY_REST) },
         verify: verify::array,
     }
 

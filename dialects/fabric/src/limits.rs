@@ -8,20 +8,20 @@ pub type Limit = RangeInclusive<u32>;
 pub const TILES: Limit = 1..=1024;
 /// A power of two.
 pub const BANKS: Limit = 1..=256;
-pub const UNIT_KINDS: Limit = 1..=64;
-pub const OPS_PER_UNIT: Limit = 1..=1024;
+pub(crate) const UNIT_KINDS: Limit = 1..=64;
+pub(crate) const OPS_PER_UNIT: Limit = 1..=1024;
 pub const UNITS_PER_TILE: Limit = 0..=32;
 pub const FIFOS_PER_TILE: Limit = 0..=16;
 /// In each direction.
-pub const LINKS_PER_TILE: Limit = 0..=64;
+pub(crate) const LINKS_PER_TILE: Limit = 0..=64;
 /// Of each width.
 pub const TRACKS_PER_LINK: Limit = 0..=32;
 /// Of a FIFO or a memory port's queue. One slot could not take a token in every cycle.
 pub const DEPTH: Limit = 2..=256;
 /// Of a latency or an interval.
 pub const CYCLES: Limit = 1..=1024;
-pub const MEMORY_LATENCY: Limit = 2..=1024;
-pub const COORDINATE: Limit = 0..=4095;
+pub(crate) const MEMORY_LATENCY: Limit = 2..=1024;
+pub(crate) const COORDINATE: Limit = 0..=4095;
 
 /// Gives `value` if it is within `limit`, and otherwise a message about `what`.
 pub fn within(what: &str, value: i128, limit: Limit) -> Result<u32, String> {

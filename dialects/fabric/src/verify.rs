@@ -1,18 +1,29 @@
 //! The rules that the declarations cannot state.
 
-use weftc_core::{Attr, Diagnostic, Ir, Map, Op, OpDef, OpView, Result, Set, Value, fail};
+use std::cmp::Ordering;
+
+use weftc_core::{Attr, Diagnostic, Ir, Loc, Map, Op, OpDef, OpView, Result, Set, Value, fail};
 
 use crate::{
     Array, Link, Ops, RESULT, Tile, Unit, VERSION, is_memory_op,
     limits::{self, Limit},
 };
 
+pub(crate) fn version(stated: Option<Attr>, loc: Loc) -> Result<()> {
+    let stated = stated.and_then(Attr::as_int).unwrap_or(0);
+    let message = format!(
+        "this Fabric has version {stated} of the format, and this Weft reads only version {VERSION}"
+    );
+    match stated.cmp(&VERSION.into()) {
+        Ordering::Equal => Ok(()),
+        Ordering::Less => Err(Diagnostic::error(loc, message)),
+        Ordering::Greater => Err(Diagnostic::error(loc, message).with_help("use a newer Weft")),
+    }
+}
+
 pub(crate) fn array(op: Op, ir: &Ir) -> Result<()> {
     let array = Array::wrap(op);
-    if array.version(ir).as_int() != Some(VERSION.into()) {
-        let message = format!("this Weft reads only version {VERSION} of the Fabric format");
-        return Err(Diagnostic::error(op.loc(ir), message).with_help("use a newer Weft"));
-    }
+    version(Some(array.version(ir)), op.loc(ir))?;
     limits::banks(array.banks(ir).as_int().unwrap_or(0))
         .map_err(|message| Diagnostic::error(op.loc(ir), message))?;
 

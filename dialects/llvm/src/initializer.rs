@@ -8,7 +8,9 @@ use crate::{
 };
 
 /// Larger images are refused, so that a hostile type cannot exhaust memory.
-const MAX_BYTES: u64 = 1 << 32;
+const MAX_BYTES: u64 = 1 << 31;
+/// Ops can share their parts, so a few could stand for endless insertions.
+const MAX_STEPS: usize = 1 << 24;
 
 /// A global's little-endian bytes at the start of the program. Undefined bytes are zero.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -31,7 +33,7 @@ impl Global {
         let refuse = |cause: &str| refusal(self.loc(ir), cause);
         let ty = self.value_type(ir);
         let size = layout.size(ty).filter(|&size| size <= MAX_BYTES);
-        let size = size.ok_or_else(|| refuse("its type has no size, or is over 4 GiB"))?;
+        let size = size.ok_or_else(|| refuse("its type has no size, or is over 2 GiB"))?;
         let image = InitialImage { bytes: vec![0; size as usize], relocations: Vec::new() };
         let mut painter = Painter { ir, layout, image };
         match (self.value(ir), self.initial_value(ir)) {
@@ -60,13 +62,14 @@ impl Painter<'_> {
         let ir = self.ir;
         // Later insertions cover earlier ones, so the stack yields the oldest first.
         let mut pending = vec![(value, offset)];
-        while let Some((value, offset)) = pending.pop() {
+        for _ in 0..MAX_STEPS {
+            let Some((value, offset)) = pending.pop() else { return Ok(()) };
             let Some(op) = value.defining_op() else { continue };
             self.step(op, offset, &mut pending).ok_or_else(|| {
                 refusal(op.loc(ir), &format!("`{}` is not evaluated here", op.def(ir).name))
             })?;
         }
-        Ok(())
+        Err(refusal(value.loc(ir), &format!("it takes over {MAX_STEPS} steps to build")))
     }
 
     fn step(&mut self, op: Op, offset: u64, pending: &mut Vec<(Value, u64)>) -> Option<()> {

@@ -44,11 +44,19 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
-    /// The layout that a program's module states.
+    /// The layout that a program's module states. A big-endian one is refused, as every level
+    /// of Weft has little-endian memory.
     pub fn of(program: &Program) -> Result<Self> {
         let loc = program.module.loc(&program.ir);
         let Some(text) = Self::text_of(program) else { return Ok(Self::default()) };
-        Self::parse(&text).map_err(|error| Diagnostic::error(loc, error.message()))
+        match Self::parse(&text).map_err(|error| error.or_at(loc))? {
+            layout if layout.is_big_endian => Err(Diagnostic::error(
+                loc,
+                "the data layout is big-endian, and the Fabric is little-endian",
+            )
+            .with_help("compile the program for a little-endian target")),
+            layout => Ok(layout),
+        }
     }
 
     /// LLVM's layout string for a module with `llvm.data_layout` or `dlti.dl_spec`.
@@ -97,10 +105,6 @@ impl DataLayout {
             _ => return None,
         }
         Some(())
-    }
-
-    pub fn is_big_endian(&self) -> bool {
-        self.is_big_endian
     }
 
     /// The distance between neighbours in an array, as C's `sizeof`.

@@ -77,7 +77,9 @@ fn switch_operands(op: Op, ir: &Ir, successor: usize) -> Range<usize> {
     let Some(case) = successor.checked_sub(1) else { return op.operand_range(ir, 1) };
     let sizes = op.attr(ir, CASE_SEGMENTS).and_then(|sizes| sizes.as_int_array());
     let sizes = sizes.expect("the verifier requires case segments");
-    let start = op.operand_range(ir, 2).start + sizes[..case].iter().sum::<i64>() as usize;
+    // Most cases pass nothing, and then no sum is needed.
+    let before = if sizes[case] == 0 { 0 } else { sizes[..case].iter().sum::<i64>() as usize };
+    let start = op.operand_range(ir, 2).start + before;
     start..start + sizes[case] as usize
 }
 

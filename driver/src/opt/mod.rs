@@ -167,7 +167,15 @@ impl Job<'_> {
             if args.mlir_print_ir_before_all {
                 dump("Before", &mut state)?;
             }
+            let (had_any, drops) = census(&state);
             state = self.timings.measure(step.def().name, || step.run(state, &self.context))?;
+            if had_any && census(&state) == (false, drops) {
+                let error =
+                    Diagnostic::error(Loc::Unknown, format!("`{step}` leaves no candidate"));
+                return Err(error.with_help(
+                    "it found nothing to decide; without `drop-parent`, its input goes on",
+                ));
+            }
             if args.mlir_print_ir_after_all {
                 dump("After", &mut state)?;
             }
@@ -177,6 +185,14 @@ impl Job<'_> {
 
     fn show(&self, error: &Diagnostic) {
         render::eprint(&render::diagnostic_in(error, Some(self.source)));
+    }
+}
+
+/// Whether there is a program or a candidate, and how many have been dropped.
+fn census(state: &State) -> (bool, usize) {
+    match state {
+        State::Program(_) => (true, 0),
+        State::Candidates(outcome) => (!outcome.candidates.is_empty(), outcome.dropped.len()),
     }
 }
 

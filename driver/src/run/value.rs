@@ -72,9 +72,11 @@ impl Value {
         let base = words.next().ok_or_else(unprintable)?;
         let shape: Vec<_> = words.take(shape.len()).collect();
         let stride = u64::from(scalar.bytes().next_power_of_two());
-        let load =
-            |index| Ok((scalar, returned.load(memory, base + index * stride, scalar.bytes())?));
-        let count = shape.iter().product::<u64>() << u8::from(is_complex);
+        let load = |index: u64| {
+            Ok((scalar, returned.load(memory, base.wrapping_add(index * stride), scalar.bytes())?))
+        };
+        let count =
+            shape.iter().fold(1 + u64::from(is_complex), |count, &size| count.saturating_mul(size));
         let numbers = (0..count).map(load).collect::<Result<_>>();
         Ok(Self { shape, numbers: numbers.context("cannot read the returned memref")?, is_complex })
     }

@@ -45,7 +45,7 @@ pub enum InputMode {
 }
 
 impl InputMode {
-    pub fn is_routed(self) -> bool {
+    fn is_routed(self) -> bool {
         matches!(self, Self::Tokens | Self::Held)
     }
 }

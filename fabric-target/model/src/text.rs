@@ -1,9 +1,6 @@
 //! Converts between the model and the `fabric` dialect.
 
-use weftc_core::{
-    Attr, Builder, FloatKind, Ir, Loc, Map, Name, Op, Position, Program, Result, Type,
-    eval::Scalar, fail,
-};
+use weftc_core::{Attr, Builder, Ir, Loc, Map, Name, Op, Position, Program, Result, Type, fail};
 use weftc_fabric::{Array, Link, Ops, Tile, Unit, VERSION, switch_type};
 
 use crate::{Capability, Fabric, KindId, Timing, UnitKind};
@@ -92,12 +89,7 @@ fn write_kind(builder: &mut Builder, kind: &UnitKind) {
     let unit = builder.insert(unit.attr("depth", integer(kind.depth)).attrs(queue));
     let mut builder = fill(builder.ir, unit);
     for Capability { ops, types, timing } in &kind.capabilities {
-        let types = types.iter().map(|&ty| match ty {
-            Scalar::F16 => Type::float(FloatKind::F16),
-            Scalar::F32 => Type::float(FloatKind::F32),
-            Scalar::F64 => Type::float(FloatKind::F64),
-            _ => Type::int(ty.width()),
-        });
+        let types = types.iter().copied().map(Type::from);
         let row = Ops::build()
             .attr("names", Attr::array(ops.iter().map(|op| Attr::string(&**op))))
             .attr("types", Attr::array(types.map(Attr::ty)))

@@ -53,12 +53,6 @@ impl Carried {
     }
 }
 
-/// Whether `value` is defined inside `scope`.
-pub fn is_defined_in(ir: &Ir, value: Value, scope: Op) -> bool {
-    let owner = value.block(ir).and_then(|block| block.parent_op(ir));
-    owner.is_some_and(|owner| owner == scope || owner.ancestors(ir).any(|op| op == scope))
-}
-
 fn induction(
     ir: &Ir,
     counted: scf::For,
@@ -67,7 +61,8 @@ fn induction(
     layout: &DataLayout,
 ) -> Option<Induction> {
     current.ty(ir).scalar().filter(|ty| !ty.is_float())?;
-    let is_fixed = |value| !is_defined_in(ir, value, *counted) || value.constant_int(ir).is_some();
+    let is_fixed =
+        |value: Value| !value.is_defined_in(ir, *counted) || value.constant_int(ir).is_some();
     let (mut constant, mut terms, mut flags) = (0i64, Vec::new(), Vec::new());
     while next != current {
         let op = next.defining_op().filter(|_| !is_fixed(next))?;

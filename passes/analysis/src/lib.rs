@@ -25,7 +25,7 @@ mod sweep;
 
 pub use access::{Access, Subscripts};
 pub use alias::root_inputs;
-pub use carried::{Carried, Induction, Reduction, is_defined_in};
+pub use carried::{Carried, Induction, Reduction};
 pub use dependence::{Dependences, Direction, Order};
 pub use flagged::{is_disjoint_or, without_poison_flags};
 pub use loops::{is_loop, loops_of};

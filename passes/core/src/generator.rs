@@ -2,9 +2,12 @@
 
 use std::fmt;
 
-use weftc_core::{Diagnostic, Map, Result, Severity};
+use weftc_core::{Diagnostic, Loc, Map, Result, Severity};
 
 use crate::{Candidate, Choice, Context, Decision, Draft, Edge, Identity};
+
+/// The candidates that one step may give. Each generator of a pipeline can multiply them.
+const MAX_CANDIDATES: usize = 4096;
 
 /// Turns each candidate of a set into any number of candidates.
 pub trait Generator: Send + Sync {
@@ -103,6 +106,12 @@ impl<'run> Offspring<'run> {
         }
         if self.sieve.as_mut().is_some_and(|sieve| !sieve(&decision)) {
             return Ok(None);
+        }
+        if self.emitted.len() >= MAX_CANDIDATES {
+            let message =
+                format!("`{}` gives more than {MAX_CANDIDATES} candidates", self.generator);
+            let help = "narrow the steps with their options, or let `search` chain the decisions";
+            return Err(Diagnostic::error(Loc::Unknown, message).with_help(help));
         }
         match edit() {
             Ok(draft) => {

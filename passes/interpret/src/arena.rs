@@ -11,6 +11,8 @@ use crate::{Host, globals};
 
 /// Each allocation starts its own window of addresses. The rest of the window is its guard.
 const WINDOW_BITS: u32 = 32;
+/// Each window takes memory of its own, however small its allocation is.
+const MAX_WINDOWS: usize = 1 << 25;
 
 /// Zeroed allocations at addresses that depend only on the order of the requests.
 #[derive(Clone, Default)]
@@ -104,6 +106,9 @@ impl Memory for Arena {
 
 impl Host for Arena {
     fn allocate(&mut self, bytes: u64, _alignment: u64) -> Option<u64> {
+        if self.windows.len() == MAX_WINDOWS {
+            return None;
+        }
         self.used = self.used.checked_add(bytes).filter(|&total| total <= Self::CAPACITY)?;
         let bytes = vec![0; bytes as usize];
         self.windows.push(Window { bytes, is_live: true, is_writable: true });

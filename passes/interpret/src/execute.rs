@@ -8,6 +8,8 @@ use crate::{
 };
 
 const MAX_CALL_DEPTH: usize = 100_000;
+/// The registers of all open calls.
+const MAX_REGISTERS: usize = 1 << 26;
 
 pub(crate) fn run<H: Host + ?Sized>(
     functions: &[Function],
@@ -149,6 +151,11 @@ impl<'a, H: Host + ?Sized> Machine<'a, H> {
         };
         if depth == MAX_CALL_DEPTH {
             return Err(Fault::Trap(format!("calls nest more than {MAX_CALL_DEPTH} deep")));
+        }
+        if self.registers.len() > MAX_REGISTERS {
+            return Err(Fault::Trap(format!(
+                "the open calls hold more than {MAX_REGISTERS} values"
+            )));
         }
         Ok(Some(self.enter(function, &arguments)))
     }

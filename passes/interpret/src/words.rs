@@ -22,15 +22,27 @@ fn members_of(ty: Type) -> Option<Vec<Type>> {
 
 /// The type of each word; `None` if the interpreter cannot hold such a value.
 pub fn scalars_of(ty: Type) -> Option<Vec<Scalar>> {
-    match ty.kind() {
-        TypeKind::MemRef { shape, layout: None, .. } => Some(vec![Scalar::WORD; 1 + shape.len()]),
-        TypeKind::Function { .. } => Some(vec![Scalar::WORD]),
-        _ if ty.scalar().is_some() => Some(vec![ty.scalar()?]),
-        _ => members_of(ty)?.into_iter().try_fold(Vec::new(), |mut all, member| {
-            all.extend(scalars_of(member)?);
-            (all.len() as u64 <= MAX_WORDS).then_some(all)
-        }),
+    let (mut scalars, mut pending) = (Vec::new(), vec![ty]);
+    // Empty members have no words, so they are counted apart.
+    let mut parts = 0;
+    while let Some(ty) = pending.pop() {
+        match (ty.kind(), ty.scalar()) {
+            (TypeKind::MemRef { shape, layout: None, .. }, _) => {
+                scalars.extend(vec![Scalar::WORD; 1 + shape.len()])
+            }
+            (TypeKind::Function { .. }, _) => scalars.push(Scalar::WORD),
+            (_, Some(scalar)) => scalars.push(scalar),
+            _ => {
+                let members = members_of(ty)?;
+                parts += members.len() as u64;
+                pending.extend(members.into_iter().rev());
+            }
+        }
+        if scalars.len() as u64 > MAX_WORDS || parts > 4 * MAX_WORDS {
+            return None;
+        }
     }
+    Some(scalars)
 }
 
 /// Where each word lies in memory, with its type.

@@ -5,7 +5,7 @@ use weftc_arith as arith;
 use weftc_core::{Attr, Builder, Ir, Op, OpView, Position, Result, Type, Value, fail};
 use weftc_llvm::{self as llvm, DataLayout};
 use weftc_passes::Offspring;
-use weftc_raise::emit::{Emit, is_inside};
+use weftc_raise::emit::Emit;
 use weftc_structured::scf;
 
 use crate::{
@@ -44,7 +44,7 @@ fn fills_and_reads(ir: &Ir, op: Op, accesses: &[Access]) -> bool {
     let step = |access: &Access| {
         access.op.ancestors(ir).take_while(|&it| it != op).filter(|&it| is_loop(ir, it)).last()
     };
-    let inside = accesses.iter().filter(|access| is_inside(ir, access.op, op));
+    let inside = accesses.iter().filter(|access| access.op.is_inside(ir, op));
     let (stores, loads): (Vec<_>, Vec<_>) = inside.partition(|access| access.stored.is_some());
     let fills: Vec<_> = stores.into_iter().filter_map(step).collect();
     !fills.is_empty() && loads.into_iter().any(|it| step(it).is_none_or(|it| !fills.contains(&it)))
@@ -54,10 +54,10 @@ fn check(ir: &Ir, layout: &DataLayout, buffer: Buffer, op: Op, accesses: &[Acces
     buffer.require_private(ir, layout)?;
     let (mut sweeps, size) = (Sweeps::new(ir, *buffer.region, layout), buffer.size(ir, layout));
     for (index, load) in accesses.iter().enumerate().filter(|(_, it)| it.stored.is_none()) {
-        if !is_inside(ir, load.op, op) {
+        if !load.op.is_inside(ir, op) {
             fail!(load.op.loc(ir), "the buffer is read outside the loop");
         }
-        let is_fill = |access: &&Access| access.stored.is_some() && is_inside(ir, access.op, op);
+        let is_fill = |access: &&Access| access.stored.is_some() && access.op.is_inside(ir, op);
         if !accesses[..index].iter().filter(is_fill).any(|it| sweeps.covers(it, load, size)) {
             fail!(load.op.loc(ir), "this may read what the same iteration did not fill");
         }
@@ -68,7 +68,7 @@ fn check(ir: &Ir, layout: &DataLayout, buffer: Buffer, op: Op, accesses: &[Acces
 fn double(ir: &mut Ir, layout: &DataLayout, buffer: Buffer, op: scf::For) -> Result<()> {
     let (mut accesses, _) = buffer.uses(ir, layout);
     // Nothing reads what is stored outside the loop.
-    for store in accesses.extract_if(.., |it| !is_inside(ir, it.op, *op)).collect::<Vec<_>>() {
+    for store in accesses.extract_if(.., |it| !it.op.is_inside(ir, *op)).collect::<Vec<_>>() {
         store.op.erase(ir);
     }
     if let Some(alloca) = buffer.source.cast::<llvm::Alloca>(ir) {

@@ -108,7 +108,7 @@ impl Pointers {
 
     /// The array of each root.
     fn arrays(&self, ir: &Ir, scope: Op) -> Map<Value, Array> {
-        let is_inside = |op: Op| op.ancestors(ir).any(|ancestor| ancestor == scope);
+        let is_inside = |op: Op| op.is_inside(ir, scope);
         let array = |root: Value| match root.definition(ir) {
             Definition::Result(op, _)
                 if op.is::<llvm::AddressOf>(ir) || op.is::<memref::GetGlobal>(ir) =>

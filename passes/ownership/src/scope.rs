@@ -3,7 +3,6 @@
 use weftc_core::{
     Attr, Builder, Definition, Ir, Name, Op, OpView, Position, Set, Traits, Value, ValueMap,
 };
-use weftc_raise::emit::is_inside;
 use weftc_structured::{SpatialRegion, SpatialYield};
 
 /// Moves the ops that stand just before `next` into a new region, which is not yet isolated.
@@ -17,7 +16,7 @@ pub(crate) fn enclose(ir: &mut Ir, ops: &[Op], next: Op, name: Name) -> SpatialR
     let mut yielded = Vec::new();
     for value in ops.iter().flat_map(|op| op.results(ir)).collect::<Vec<_>>() {
         let mut uses = value.uses(ir);
-        uses.retain(|site| !is_inside(ir, site.op, *region));
+        uses.retain(|site| !site.op.is_inside(ir, *region));
         if !uses.is_empty() {
             let result = region.add_result(ir, value.ty(ir));
             uses.iter().for_each(|site| site.op.set_operand(ir, site.index, result));

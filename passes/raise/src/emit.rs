@@ -175,10 +175,6 @@ pub fn is_control(ir: &Ir, op: Op) -> bool {
     [scf::If::DEF, scf::For::DEF, scf::While::DEF, scf::IndexSwitch::DEF].contains(&op.def(ir))
 }
 
-pub fn is_inside(ir: &Ir, op: Op, outer: Op) -> bool {
-    op.ancestors(ir).any(|ancestor| ancestor == outer)
-}
-
 /// Whether a type is a pointer, into any address space.
 pub fn is_pointer(ty: Type) -> bool {
     llvm::address_space(ty).is_some()

@@ -5,17 +5,12 @@ use weftc_core::{Builder, Effect, Ir, Op, Set, Value};
 /// The most ops that are moved for one value.
 const MAX_OPS: usize = 64;
 
-fn is_inside(ir: &Ir, value: Value, a_loop: Op) -> bool {
-    let owner = value.block(ir).and_then(|block| block.parent_op(ir));
-    owner.is_some_and(|owner| owner == a_loop || owner.ancestors(ir).any(|outer| outer == a_loop))
-}
-
 /// Whether `value` follows from values outside the loop, by ops that may run anywhere.
 pub fn is_hoistable(ir: &Ir, value: Value, a_loop: Op) -> bool {
     let mut seen = Set::from_iter([value]);
     for next in 0..MAX_OPS {
         let Some(&value) = seen.get_index(next) else { return true };
-        if is_inside(ir, value, a_loop) {
+        if value.is_defined_in(ir, a_loop) {
             let Some(op) = value.defining_op().filter(|op| op.def(ir).effect == Effect::Pure)
             else {
                 return false;
@@ -28,7 +23,7 @@ pub fn is_hoistable(ir: &Ir, value: Value, a_loop: Op) -> bool {
 
 /// Moves what computes a hoistable value to the builder's place.
 pub fn hoist(b: &mut Builder, value: Value, a_loop: Op) -> Value {
-    if let Some(op) = value.defining_op().filter(|_| is_inside(b.ir, value, a_loop)) {
+    if let Some(op) = value.defining_op().filter(|_| value.is_defined_in(b.ir, a_loop)) {
         for operand in op.operands(b.ir) {
             hoist(b, operand, a_loop);
         }

@@ -3,7 +3,7 @@
 //! Between them may stand pure ops, which sink into the body, and guards that do not depend on the
 //! outer loop, which move round both.
 
-use weftc_analysis::{Carried, Direction, is_defined_in};
+use weftc_analysis::{Carried, Direction};
 use weftc_arith as arith;
 use weftc_core::{Builder, Effect, Ir, Op, Position, Result, Set, Type, Value, ValueMap, fail};
 use weftc_llvm::DataLayout;
@@ -47,7 +47,7 @@ impl Nest {
         let (mut guards, mut fixed, mut varying) = (Vec::new(), Set::default(), Vec::new());
         let is_fixed = |fixed: &Set<Op>, values: &[Value]| {
             values.iter().all(|&value| {
-                !is_defined_in(ir, value, *outer.op)
+                !value.is_defined_in(ir, *outer.op)
                     || value.defining_op().is_some_and(|op| fixed.contains(&op))
             })
         };

@@ -5,10 +5,7 @@ use weftc_core::{Diagnostic, Effect, Ir, Op, Result, Set};
 use weftc_fabric_model::Fabric;
 use weftc_llvm::DataLayout;
 use weftc_passes::{Candidate, Edit, Offspring, Site};
-use weftc_raise::{
-    emit::{body, is_inside},
-    tidy::remove_dead,
-};
+use weftc_raise::{emit::body, tidy::remove_dead};
 use weftc_structured::scf::TripHint;
 
 use crate::{
@@ -44,7 +41,7 @@ impl<'a> Subject<'a> {
     pub(crate) fn new(survey: &'a Survey<'a>, number: u64, counter: Counter) -> Self {
         let (ir, op, region) = (&survey.site.program().ir, *counter.op, *survey.site.region());
         let outer = op.ancestors(ir).take_while(|&outer| outer != region);
-        let is_inside = |access: &&Access| is_inside(ir, access.op, op);
+        let is_inside = |access: &&Access| access.op.is_inside(ir, op);
         let mut subject = Self {
             survey,
             ir,

@@ -1,20 +1,9 @@
 //! Turns the finished graph into a `dataflow.graph` op, without its dead nodes.
 
-use weftc_core::{
-    Attr, Block, Builder, FloatKind, Ir, Loc, Map, NewOp, Position, Type, Value, eval::Scalar,
-};
+use weftc_core::{Attr, Block, Builder, Ir, Loc, Map, NewOp, Position, Type, Value, eval::Scalar};
 use weftc_dataflow as dataflow;
 
 use crate::graph::{Graph, Kind, NodeId, Wire};
-
-pub(crate) fn type_of(scalar: Scalar) -> Type {
-    match scalar {
-        Scalar::F16 => Type::float(FloatKind::F16),
-        Scalar::F32 => Type::float(FloatKind::F32),
-        Scalar::F64 => Type::float(FloatKind::F64),
-        _ => Type::int(scalar.width()),
-    }
-}
 
 /// Fills `block` with all that `roots` need: the done token, then the results. It adds a block
 /// argument for each launch argument in use, and gives their indices.
@@ -32,8 +21,8 @@ pub(crate) fn emit(
     let mut back_edges = Vec::new();
     for id in live_in_order(&graph, roots) {
         let node = &graph[id];
-        let types = node.outputs.iter().map(|&(scalar, _)| type_of(scalar));
-        let ty = type_of(node.outputs[0].0);
+        let types = node.outputs.iter().map(|&(scalar, _)| Type::from(scalar));
+        let ty = Type::from(node.outputs[0].0);
         builder.loc = graph.loc_of(id).or(loc);
         let results = match &node.kind {
             Kind::Constant(bits) => {

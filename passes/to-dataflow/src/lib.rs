@@ -43,8 +43,10 @@ pub fn lower(program: &mut Program) -> Result<()> {
         let lowered = region::lower(ir, spatial, &layout)?;
 
         let body = Block::detached(ir, &[]);
-        let results =
-            lowered.roots[1..].iter().map(|&wire| emit::type_of(lowered.graph.ty(wire))).collect();
+        let results = lowered.roots[1..]
+            .iter()
+            .map(|&wire| weftc_core::Type::from(lowered.graph.ty(wire)))
+            .collect();
         let used = emit::emit(lowered.graph, &lowered.roots, ir, body, loc);
         let arguments = body.arguments(ir).iter().map(|argument| argument.ty(ir)).collect();
 

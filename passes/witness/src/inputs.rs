@@ -114,7 +114,8 @@ impl Machine<'_> {
         path: &mut String,
         depth: usize,
     ) -> Result<Value> {
-        if depth > MAX_NESTING {
+        let rank = ArrayType::of(ty).map_or(0, |array| array.dimensions.len());
+        if depth + rank > MAX_NESTING {
             return Err(Diagnostic::error(
                 json.loc(),
                 format!("the inputs nest more than {MAX_NESTING} deep"),
@@ -124,7 +125,8 @@ impl Machine<'_> {
         let mut items = Vec::new();
         if let Some(array) = ArrayType::of(ty) {
             each_element(json, &layout.sizes, path, &mut |json, path| {
-                self.read_input(json, array.element, path, depth + 1).map(|item| items.push(item))
+                self.read_input(json, array.element, path, depth + rank)
+                    .map(|item| items.push(item))
             })?;
             return Ok(Value::new_aggregate(layout, items));
         }

@@ -5,12 +5,11 @@ use std::iter::successors;
 use pliron::{
     basic_block::BasicBlock,
     context::Ptr,
-    graph::dominance::compute_dominator_tree,
     linked_list::{ContainsLinkedList, LinkedList},
 };
 
 use super::{Ir, Op, Value, Values};
-use crate::{Map, Traits, Type};
+use crate::{Traits, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Block(pub(super) Ptr<BasicBlock>);
@@ -132,12 +131,5 @@ impl Region {
         while let Some(block) = other.entry(ir) {
             block.move_to_end(ir, self);
         }
-    }
-
-    /// The immediate dominator of each reachable block but the entry, in block order.
-    pub fn immediate_dominators(self, ir: &Ir) -> Map<Block, Block> {
-        let tree = compute_dominator_tree(&ir.ctx, &self.0);
-        let reachable = self.blocks(ir).filter(|block| tree.contains(&block.0));
-        reachable.filter_map(|block| Some((block, Block(tree.idom(&block.0)?)))).collect()
     }
 }

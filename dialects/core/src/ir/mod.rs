@@ -3,6 +3,7 @@
 mod block;
 mod build;
 mod carrier;
+mod dominators;
 mod op;
 mod value;
 

@@ -194,6 +194,11 @@ impl Op {
         successors(self.parent_op(ir), |op| op.parent_op(ir))
     }
 
+    /// Whether `outer` is among the ops around this one.
+    pub fn is_inside(self, ir: &Ir, outer: Op) -> bool {
+        self.ancestors(ir).any(|ancestor| ancestor == outer)
+    }
+
     pub fn next(self, ir: &Ir) -> Option<Op> {
         self.stored(ir).get_next().map(Op)
     }

@@ -86,6 +86,12 @@ impl Value {
         self.0.get_parent_block(&ir.ctx).map(Block)
     }
 
+    /// Whether a region of `scope` defines this value, at any depth.
+    pub fn is_defined_in(self, ir: &Ir, scope: Op) -> bool {
+        let owner = self.block(ir).and_then(|block| block.parent_op(ir));
+        owner.is_some_and(|owner| owner == scope || owner.is_inside(ir, scope))
+    }
+
     /// The attribute that a constant op of any dialect gives this value.
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
         self.defining_op().filter(|op| op.def(ir).has(Traits::CONSTANT))?.attr(ir, "value")

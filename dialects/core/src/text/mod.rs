@@ -18,6 +18,7 @@
 //! ```
 
 mod format;
+pub mod limits;
 mod read;
 mod registry;
 mod signature;
@@ -26,9 +27,6 @@ mod write;
 pub use read::{Argument, OpParser, OpState, Operand, Parser, parse};
 pub use signature::{FUNCTION_SYNTAX, Signature};
 pub use write::{OpPrinter, Printer, RegionStyle, print};
-
-/// How deep regions, types and attributes may nest, so that code which recurses on them is safe.
-pub const MAX_NESTING: usize = 256;
 
 /// The key under which an unregistered op keeps its `<{...}>`. No file can spell an empty key.
 const OPAQUE_PROPERTIES: &str = "";

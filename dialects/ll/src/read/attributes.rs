@@ -148,6 +148,8 @@ impl Reader<'_> {
                 let group = self.group(def)?;
                 all.lifted.extend(&group.lifted);
                 all.passthrough.extend(&group.passthrough);
+                let count = group.lifted.len() + group.passthrough.len();
+                self.expand(size_of::<Attr>() * count)?;
             } else if self.cursor.peek() == b'"' || is_keyword_attribute(self.cursor.peek_word()) {
                 self.function_attribute(def, &mut all)?;
             } else {

@@ -2,7 +2,7 @@
 
 use weftc_core::{
     Attr, Block, Loc, Map, NewOp, Op, OpDef, OpView, Position, Region, Result, Type, Value, Values,
-    declare::OPERAND_SEGMENTS,
+    declare::OPERAND_SEGMENTS, text::limits,
 };
 use weftc_llvm as llvm;
 
@@ -157,6 +157,7 @@ impl<'a> Reader<'a> {
         self.cursor.expect(b'{')?;
         let entry = region.add_block(&mut self.program.ir, &[]);
         self.enter_body(entry, start);
+        self.at_most(start, parameters.len(), limits::VALUES, "a function", "parameters")?;
         for (ty, name) in parameters {
             let (name, value) = (self.numbered(name), entry.add_argument(&mut self.program.ir, ty));
             self.define(name, value, start)?;
@@ -248,7 +249,8 @@ impl<'a> Reader<'a> {
         let found = self.attachments(def, start)?;
         let op = op.loc(found.loc).attrs(found.attrs).create(&mut self.program.ir);
         op.move_to(&mut self.program.ir, Position::End(block));
-        Ok(op)
+        let operands = op.operand_count(&self.program.ir);
+        self.at_most(start, operands, limits::OPERANDS, "an instruction", "operands").map(|()| op)
     }
 
     fn defer(
@@ -276,6 +278,7 @@ impl<'a> Reader<'a> {
         else {
             return Ok(argument);
         };
+        self.at_most(start, index + 1, limits::VALUES, "a block", "phis")?;
         let mut has_more = self.cursor.peek() == b'[';
         while has_more {
             self.cursor.expect(b'[')?;
@@ -335,9 +338,19 @@ impl<'a> Reader<'a> {
         branch: Branch,
     ) -> Result<Op> {
         let Branch { def, mut op, leading, bundles, mut successors, callee, .. } = branch;
-        let mut passed = Vec::with_capacity(successors.len());
+        self.at_most(start, successors.len(), limits::OPERANDS, "a branch", "targets")?;
+        let (mut passed, mut operands) =
+            (Vec::with_capacity(successors.len()), leading.len() + bundles.len());
         for successor in &mut successors {
             let mut values = self.body.edges.get(&(block, *successor)).cloned().unwrap_or_default();
+            operands += values.len();
+            self.at_most(
+                start,
+                operands,
+                limits::OPERANDS,
+                "a branch",
+                "operands, with those for phis",
+            )?;
             if values.len() != successor.arguments(&self.program.ir).len() {
                 return Err(self
                     .cursor

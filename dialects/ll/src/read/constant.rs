@@ -3,11 +3,13 @@
 use weftc_core::{Attr, AttrKind, Name, NewOp, OpDef, OpView, Result, Type, TypeKind, Value};
 use weftc_llvm::{self as llvm, ArrayType, StructType, fixed_vector, member_type};
 
-use super::Reader;
+use super::{OP_BYTES, Reader};
 use crate::spelling::record;
 
 /// A run of zeros that is longer than this stays out of dense data.
 const MAX_ZERO_BYTES: u64 = 1 << 16;
+/// So do all runs once a file has had this many bytes of them.
+const MAX_ZEROS_PACKED: u64 = 1 << 26;
 
 #[derive(Clone, Debug)]
 pub(super) enum Constant {
@@ -77,7 +79,7 @@ fn dense_type(ty: Type) -> Option<Type> {
 }
 
 /// Packs members into dense data, if all are numbers.
-fn pack(ty: Type, members: &[Constant]) -> Option<Vec<u8>> {
+fn pack(ty: Type, members: &[Constant], zeros_packed: &mut u64) -> Option<Vec<u8>> {
     let shaped = dense_type(ty)?;
     let size = number_size(shaped.element_or_self())?;
     let member_bytes = shaped.element_count()? / members.len() as u64 * size as u64;
@@ -86,7 +88,10 @@ fn pack(ty: Type, members: &[Constant]) -> Option<Vec<u8>> {
         match member {
             Constant::Bits(bits) => data.extend_from_slice(&bits.to_le_bytes()[..size]),
             Constant::Bytes(bytes) | Constant::Dense(bytes) => data.extend_from_slice(bytes),
-            Constant::Zero if member_bytes <= MAX_ZERO_BYTES => {
+            Constant::Zero
+                if member_bytes <= MAX_ZERO_BYTES && *zeros_packed < MAX_ZEROS_PACKED =>
+            {
+                *zeros_packed += member_bytes;
                 data.resize(data.len() + member_bytes as usize, 0)
             }
             _ => return None,
@@ -167,6 +172,9 @@ impl Reader<'_> {
     fn splat(&mut self, ty: Type) -> Result<Constant> {
         let start = self.cursor.at;
         self.cursor.expect(b'(')?;
+        if !matches!(ty.kind(), TypeKind::Vector { .. }) {
+            return Err(self.cursor.error_at(start, format!("cannot make a splat of type {ty}")));
+        }
         let lane = self.member(Some(ty.element_or_self()))?;
         self.cursor.expect(b')')?;
         match (&lane, ty.kind(), fixed_vector(ty)) {
@@ -175,6 +183,7 @@ impl Reader<'_> {
                 Ok(Constant::Attr(Attr::dense(ty, data)))
             }
             (_, _, Some((length @ ..=1024, _))) => {
+                self.expand(OP_BYTES * length as usize)?;
                 Ok(Constant::Members(vec![lane; length as usize]))
             }
             _ => Err(self.cursor.error_at(start, format!("cannot make a splat of type {ty}"))),
@@ -216,7 +225,8 @@ impl Reader<'_> {
             let message = format!("expected {count} members, found {}", members.len());
             return Err(self.cursor.error_at(start, message));
         }
-        Ok(pack(ty, &members).map_or(Constant::Members(members), Constant::Dense))
+        Ok(pack(ty, &members, &mut self.zeros_packed)
+            .map_or(Constant::Members(members), Constant::Dense))
     }
 
     /// Puts a constant's ops at the start of the current body.

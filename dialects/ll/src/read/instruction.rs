@@ -281,6 +281,7 @@ impl Reader<'_> {
         let ty = self.value_type()?;
         let mask = self.constant(ty)?;
         let lanes = ty.element_count().filter(|&count| count <= 1 << 16).unwrap_or(0) as usize;
+        self.expand(size_of::<i64>() * lanes)?;
         let lane = |lane: &Constant| {
             if let &Constant::Bits(bits) = lane { bits as i32 as i64 } else { -1 }
         };

@@ -5,18 +5,16 @@ use rustc_apfloat::{
     Float, FloatConvert,
     ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended},
 };
-use weftc_core::{Attr, AttrKind, FloatKind, Result, Type};
+use weftc_core::{Attr, AttrKind, FloatKind, Result, Type, text::limits};
 
 use super::{Reader, constant::Constant};
-
-/// Reading digits takes quadratic time.
-const MAX_DIGITS: usize = 20_000;
 
 impl Reader<'_> {
     pub(super) fn literal(&mut self, ty: Type) -> Result<Constant> {
         let rest = self.cursor.rest();
         let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
         let length = rest.iter().take_while(is_part).count();
+        self.at_most(self.cursor.at, length, limits::DIGITS, "a number", "digits")?;
         let text = std::str::from_utf8(&rest[..length]).unwrap_or_default();
         let constant = match (ty.int_width(), ty.float_kind()) {
             (Some(width), _) => integer(text, width, ty),
@@ -37,7 +35,7 @@ fn integer(text: &str, width: u32, ty: Type) -> Option<Constant> {
         (_, Ok(value)) if width <= 128 => Some(narrow(value as u128)),
         (_, Ok(value)) => Some(Constant::Attr(Attr::int(value, ty))),
         _ if width <= 128 => text.parse().ok().map(narrow),
-        _ if text.len() > MAX_DIGITS => None,
+
         _ => {
             let value: BigInt = text.parse().ok()?;
             let fits = value.bits() <= width.into();

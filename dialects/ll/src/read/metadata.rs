@@ -56,8 +56,7 @@ impl<'a> Reader<'a> {
         self.cursor.eat_word("distinct");
         let start = self.cursor.at;
         if !self.cursor.eat(b'!') {
-            let ty =
-                self.cursor.eat_known(|word| word.strip_prefix('i')?.parse().ok().map(Type::int));
+            let ty = self.integer_type()?;
             let value = self.cursor.eat_known(|word| word.parse().ok());
             if value.is_none() {
                 self.cursor.skip_item()?;

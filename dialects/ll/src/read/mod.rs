@@ -21,6 +21,12 @@ use self::cursor::{Cursor, Identifier};
 
 /// How deep types, constants and metadata may nest.
 const MAX_NESTING: u32 = 100;
+/// What the shorthands and references of a file may stand for, in bytes: this much for each of its
+/// own, and [`SPARE_BYTES`] more. Without a bound, a short file could take any time and memory.
+const MAX_EXPANSION: usize = 32;
+const SPARE_BYTES: usize = 64 << 20;
+/// About what the store needs for an op.
+const OP_BYTES: usize = 512;
 
 /// Reads a module of textual LLVM IR. `file` names it in locations and errors.
 pub fn read(file: Name, text: &[u8]) -> Result<Program> {
@@ -33,6 +39,8 @@ pub fn read(file: Name, text: &[u8]) -> Result<Program> {
         cursor,
         program: Program::empty(Loc::point(file, 0, 0)),
         depth: 0,
+        allowance: MAX_EXPANSION * text.len() + SPARE_BYTES,
+        zeros_packed: 0,
         index: Index::default(),
         named_types: Map::default(),
         groups: Map::default(),
@@ -58,6 +66,10 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     program: Program,
     depth: u32,
+    /// What is left of [`MAX_EXPANSION`].
+    allowance: usize,
+    /// The bytes that runs of zeros have added to dense data.
+    zeros_packed: u64,
     index: Index<'a>,
     /// Each type, and how deep it nests.
     named_types: Map<Identifier<'a>, (Type, u32)>,
@@ -150,8 +162,36 @@ impl<'a> Reader<'a> {
     fn visit<T>(&mut self, at: usize, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let resume = std::mem::replace(&mut self.cursor.at, at);
         let value = inner(self)?;
-        self.cursor.at = resume;
-        Ok(value)
+        let length = std::mem::replace(&mut self.cursor.at, resume) - at;
+        self.expand(length).map(|()| value)
+    }
+
+    /// Accounts for `bytes` that the text does not spell out at this place.
+    fn expand(&mut self, bytes: usize) -> Result<()> {
+        self.allowance = self.allowance.checked_sub(bytes).ok_or_else(|| {
+            let message = format!(
+                "the splats and references of this file expand it more than {MAX_EXPANSION} times"
+            );
+            self.cursor.error_at(self.cursor.at, message)
+        })?;
+        Ok(())
+    }
+
+    /// Refuses what starts at `at` if `count` of its `things` are more than `most`.
+    fn at_most(
+        &self,
+        at: usize,
+        count: usize,
+        most: usize,
+        whole: &str,
+        things: &str,
+    ) -> Result<()> {
+        if count > most {
+            return Err(self
+                .cursor
+                .error_at(at, format!("{whole} may have at most {most} {things}")));
+        }
+        Ok(())
     }
 
     /// Reads items with commas between them, and the bracket that closes them.

@@ -1,6 +1,6 @@
 //! Types.
 
-use weftc_core::{Result, Type, TypeKind};
+use weftc_core::{Result, Type, TypeKind, text::limits};
 use weftc_llvm::{
     ArrayType, FunctionType, StructType, address_space, is_void, metadata_type, ptr_type_in,
     token_type, void_type,
@@ -8,8 +8,6 @@ use weftc_llvm::{
 
 use super::{Identifier, Reader};
 use crate::spelling::{FLOAT_TYPES, to_mlir};
-
-const MAX_INT_WIDTH: u32 = 1 << 23;
 
 impl Reader<'_> {
     pub(super) fn ty(&mut self) -> Result<Type> {
@@ -57,8 +55,25 @@ impl Reader<'_> {
             _ if self.is_at_struct() => self.struct_body(None),
             b'<' => self.vector_type(),
             _ if self.cursor.eat_word("ptr") => Ok(ptr_type_in(self.address_space()?)),
-            _ => self.cursor.eat_known(keyword_type).ok_or_else(|| self.cursor.expected("a type")),
+            _ => match self.integer_type()? {
+                Some(ty) => Ok(ty),
+                None => self
+                    .cursor
+                    .eat_known(keyword_type)
+                    .ok_or_else(|| self.cursor.expected("a type")),
+            },
         }
+    }
+
+    /// Takes `iN` if that comes next.
+    pub(super) fn integer_type(&mut self) -> Result<Option<Type>> {
+        let start = self.cursor.at;
+        let width = self
+            .cursor
+            .eat_known(|word| word.strip_prefix('i')?.parse().ok().filter(|&width| width > 0));
+        let most = limits::INTEGER_WIDTH as usize;
+        self.at_most(start, width.unwrap_or(0), most, "an integer", "bits")?;
+        Ok(width.map(|width| Type::int(width as u32)))
     }
 
     pub(super) fn is_at_struct(&mut self) -> bool {
@@ -70,7 +85,8 @@ impl Reader<'_> {
     }
 
     fn sequence(&mut self, close: u8) -> Result<(u64, Type)> {
-        let length = self.cursor.number()?;
+        let length = self.cursor.eat_known(|word| u64::try_from(word.parse::<i64>().ok()?).ok());
+        let length = length.ok_or_else(|| self.cursor.expected("a length below 2^63"))?;
         self.cursor.expect_word("x")?;
         let element = self.value_type()?;
         self.cursor.expect(close)?;
@@ -155,9 +171,6 @@ impl Reader<'_> {
 }
 
 fn keyword_type(word: &str) -> Option<Type> {
-    if let Some(Ok(width @ 1..=MAX_INT_WIDTH)) = word.strip_prefix('i').map(str::parse) {
-        return Some(Type::int(width));
-    }
     match word {
         "void" => Some(void_type()),
         "token" => Some(token_type()),

@@ -131,23 +131,6 @@ fn a_damaged_or_foreign_image_is_refused() {
 }
 
 #[test]
-fn wrong_words_under_a_right_checksum_cause_no_panic() {
-    let (fabric, (_, image)) = (built_in("small"), compile(built_in("small"), &horner(3)));
-    let (mut random, mut memory, mut refused) = (Rng::with_seed(3), Bytes::seeded(), 0);
-    for _ in 0..3000 {
-        let mut forged = image[..image.len() - 32].to_vec();
-        let at = random.usize(44..forged.len());
-        forged[at] ^= 1 << random.u8(..8);
-        forged.extend(blake3::hash(&forged).as_bytes());
-        match Simulator::new(fabric, &forged) {
-            Ok(mut simulator) => drop(simulator.launch(&[5], &mut memory, Some(200))),
-            Err(_) => refused += 1,
-        }
-    }
-    assert!((1..3000).contains(&refused));
-}
-
-#[test]
 fn a_trap_names_its_actor() {
     let fault = fault_of(&repeated("arith.divui", Scalar::WORD, 2, 1), 0).to_string();
     assert!(

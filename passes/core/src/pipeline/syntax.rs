@@ -9,10 +9,13 @@
 
 use std::borrow::Cow;
 
-use weftc_core::{Diagnostic, Loc, OpDef, Result, Traits};
+use weftc_core::{Diagnostic, Loc, OpDef, Result, Traits, fail};
 
 use super::Step;
 use crate::{Options, StepDef};
+
+/// This also bounds the steps, their options and their nesting.
+const MAX_BYTES: usize = 1 << 16;
 
 /// Spells an option's value so that a pipeline string gives it back unchanged.
 pub fn quote(value: &str) -> Cow<'_, str> {
@@ -27,6 +30,9 @@ fn ends_word(c: char) -> bool {
 }
 
 pub(super) fn parse_pipeline(text: &str) -> Result<Vec<Step>> {
+    if text.len() > MAX_BYTES {
+        fail!(Loc::Unknown, "a pipeline string may have at most {MAX_BYTES} bytes");
+    }
     let mut cursor = Cursor { text, rest: text };
     let mut steps = Vec::new();
     let mut anchors = Vec::new();

@@ -3,7 +3,7 @@
 use weftc_analysis::{Access, is_loop};
 use weftc_arith as arith;
 use weftc_core::{Block, Builder, Ir, Op, Result, Type, Value, fail};
-use weftc_raise::emit::{Emit, body, is_inside};
+use weftc_raise::emit::{Emit, body};
 use weftc_structured::scf;
 
 use super::join::{last_result, thread};
@@ -33,7 +33,7 @@ impl Cell<'_> {
     fn is_written_in(&self, ir: &Ir, op: Op) -> bool {
         self.accesses
             .iter()
-            .any(|it| it.stored.is_some() && it.op.exists(ir) && is_inside(ir, it.op, op))
+            .any(|it| it.stored.is_some() && it.op.exists(ir) && it.op.is_inside(ir, op))
     }
 
     /// Whether the cell is sure to be written by the end of `block`.

@@ -9,7 +9,6 @@ use weftc_analysis::{Access, Sweeps};
 use weftc_core::{Ir, Op, Result, fail};
 use weftc_llvm::DataLayout;
 use weftc_passes::Offspring;
-use weftc_raise::emit::is_inside;
 
 use crate::{
     buffer::{Buffer, clean},
@@ -44,7 +43,7 @@ fn producer(ir: &Ir, layout: &DataLayout, buffer: Buffer) -> Option<(Op, Vec<Acc
 /// The producer's store and the first access after its loop, if a load is among those.
 fn ends(ir: &Ir, layout: &DataLayout, buffer: Buffer) -> Option<(Access, Access)> {
     let (carrier, accesses) = producer(ir, layout, buffer)?;
-    let later: Vec<_> = accesses.iter().filter(|it| !is_inside(ir, it.op, carrier)).collect();
+    let later: Vec<_> = accesses.iter().filter(|it| !it.op.is_inside(ir, carrier)).collect();
     later.iter().any(|it| it.stored.is_none()).then(|| (accesses[0].clone(), later[0].clone()))
 }
 
@@ -87,7 +86,7 @@ fn connect(ir: &mut Ir, layout: &DataLayout, buffer: Buffer) -> Result<()> {
 fn follows(ir: &mut Ir, layout: &DataLayout, buffer: Buffer) -> bool {
     let Some((carrier, accesses)) = producer(ir, layout, buffer) else { return false };
     let mut sweeps = Sweeps::new(ir, *buffer.region, layout);
-    accesses.iter().all(|it| is_inside(ir, it.op, carrier) && sweeps.coincide(&accesses[0], it))
+    accesses.iter().all(|it| it.op.is_inside(ir, carrier) && sweeps.coincide(&accesses[0], it))
         && buffer.require_private(ir, layout).is_ok()
         && forward::forward(ir, carrier, &accesses).is_ok()
 }

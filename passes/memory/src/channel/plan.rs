@@ -3,7 +3,6 @@
 use weftc_analysis::{Access, Dependences, Direction, Link, Nest, Pairing, Sweeps, is_loop};
 use weftc_core::{Diagnostic, Effect, Ir, Op, Result, fail};
 use weftc_llvm::DataLayout;
-use weftc_raise::emit::is_inside;
 
 use crate::buffer::Buffer;
 
@@ -100,15 +99,15 @@ impl Plan {
 
 /// Whether `op` is in the innermost loop of `nest`.
 fn holds(ir: &Ir, nest: &Nest, op: Op) -> bool {
-    nest.path.last().is_some_and(|innermost| is_inside(ir, op, innermost.op))
+    nest.path.last().is_some_and(|innermost| op.is_inside(ir, innermost.op))
 }
 
 /// Whether `op` runs before the outermost loop of `nest` (0), in it (1), or after it (2).
 fn phase(ir: &Ir, nest: &Nest, op: Op) -> u8 {
     for link in &nest.path {
-        if !is_inside(ir, op, link.op) {
+        if !op.is_inside(ir, link.op) {
             let mut later = std::iter::successors(link.op.next(ir), |it| it.next(ir));
-            let is_in = |outer: Op| outer == op || is_inside(ir, op, outer);
+            let is_in = |outer: Op| outer == op || op.is_inside(ir, outer);
             let is_earlier =
                 std::iter::successors(link.op.previous(ir), |it| it.previous(ir)).any(is_in);
             return if is_earlier { 0 } else { 1 + u8::from(later.any(is_in)) };
@@ -158,7 +157,7 @@ fn only_fills(ir: &Ir, layout: &DataLayout, root: Op, accesses: &[Op]) -> bool {
 
 fn uses_results(ir: &Ir, user: Op, op: Op) -> bool {
     let mut uses = op.results(ir).into_iter().flat_map(|result| result.uses(ir));
-    uses.any(|site| site.op == user || is_inside(ir, site.op, user))
+    uses.any(|site| site.op == user || site.op.is_inside(ir, user))
 }
 
 /// The dependences among the ops of one block, in one run of it.
@@ -172,7 +171,7 @@ impl Order<'_> {
     fn conflicts(&self, first: Op, second: Op) -> impl Iterator<Item = (&Access, &Access)> {
         let within = move |op| {
             let accesses = self.dependences.accesses();
-            accesses.filter(move |it| it.op == op || is_inside(self.ir, it.op, op))
+            accesses.filter(move |it| it.op == op || it.op.is_inside(self.ir, op))
         };
         let pairs = within(first).flat_map(move |a| within(second).map(move |b| (a, b)));
         pairs.filter(|(a, b)| self.dependences.can_conflict(a.op, b.op, &self.same))

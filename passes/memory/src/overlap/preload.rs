@@ -5,7 +5,7 @@ use weftc_analysis::{Access, is_loop};
 use weftc_core::{Builder, Effect, Ir, Map, Op, Set, Value, ValueMap};
 use weftc_llvm as llvm;
 use weftc_passes::Edit;
-use weftc_raise::emit::{Emit, body, is_inside, is_pointer};
+use weftc_raise::emit::{Emit, body, is_pointer};
 use weftc_structured::{SpatialRegion, scf};
 
 use crate::{
@@ -92,7 +92,7 @@ fn path(ir: &Ir, region: SpatialRegion, op: Op) -> impl Iterator<Item = (Op, Op)
 /// Whether `known` values tell if `owner` gets to the block that leads to `op`.
 fn is_decided_by(ir: &Ir, owner: Op, op: Op, known: &Map<Value, Value>) -> bool {
     if owner.is::<scf::While>(ir) {
-        return body(ir, owner, 0).ops(ir).any(|first| first == op || is_inside(ir, op, first));
+        return body(ir, owner, 0).ops(ir).any(|first| first == op || op.is_inside(ir, first));
     }
     let deciding = if owner.is::<scf::For>(ir) { 2 } else { usize::from(owner.is::<scf::If>(ir)) };
     deciding > 0 && owner.operands(ir)[..deciding].iter().all(|value| known.contains_key(value))
@@ -104,7 +104,7 @@ fn is_unwritten(survey: &Survey, load: Op) -> bool {
     let owners = path(ir, survey.site.region(), load).map(|(_, owner)| owner);
     let outermost = owners.filter(|&owner| is_loop(ir, owner)).last();
     let earlier = dependences.accesses().take_while(|access| access.op != load);
-    let is_repeated = |it: &&Access| outermost.is_some_and(|a_loop| is_inside(ir, it.op, a_loop));
+    let is_repeated = |it: &&Access| outermost.is_some_and(|a_loop| it.op.is_inside(ir, a_loop));
     let mut before = earlier.chain(dependences.accesses().filter(is_repeated));
     !before.any(|access| dependences.can_conflict(access.op, load, &[]))
 }

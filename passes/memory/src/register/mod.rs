@@ -6,10 +6,7 @@ mod promote;
 use weftc_analysis::{Access, Direction, is_loop, loops_of};
 use weftc_core::{Diagnostic, Ir, Op, Result, Set, fail};
 use weftc_passes::Offspring;
-use weftc_raise::{
-    emit::{is_control, is_inside},
-    hoist::is_hoistable,
-};
+use weftc_raise::{emit::is_control, hoist::is_hoistable};
 use weftc_structured::scf;
 
 use self::hoist::{Guard, address, are_alike};
@@ -41,7 +38,7 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
     for (number, a_loop) in (1..).zip(loops_of(ir, *region)) {
         let choice = || survey.choice("register", a_loop.loc(ir)).with("loop", number);
         let mut inside: Vec<_> = survey.dependences.accesses().collect();
-        inside.retain(|access| is_inside(ir, access.op, a_loop));
+        inside.retain(|access| access.op.is_inside(ir, a_loop));
         let (mut cells, mut refusal) = (Vec::new(), None);
         for (number, members) in (1..).zip(finder.groups(a_loop, &inside)) {
             if members.iter().all(|member| taken.contains(&member.op)) {

@@ -5,7 +5,7 @@ use weftc_complex::{self as complex, part_type};
 use weftc_complex_lowering::{Function, Range, Routine, to_standard};
 use weftc_core::{Builder, Ir, Op, Result, Type, TypeKind, Value, Values};
 use weftc_llvm as llvm;
-use weftc_raise::emit::{Emit, is_inside};
+use weftc_raise::emit::Emit;
 use weftc_structured::{SpatialRegion, memref};
 
 use super::{Surroundings, blocks, inline::Call, library};
@@ -75,7 +75,7 @@ pub(super) fn split_accesses(ir: &mut Ir, region: SpatialRegion) {
     for op in region.descendants(ir) {
         let (operands, is_store) = (op.operands(ir), op.is::<memref::Store>(ir));
         let (stored, [buffer, indices @ ..]) = operands.split_at(is_store.into()) else { continue };
-        let is_local = buffer.defining_op().is_some_and(|source| is_inside(ir, source, *region));
+        let is_local = buffer.defining_op().is_some_and(|source| source.is_inside(ir, *region));
         let is_access = is_store || op.is::<memref::Load>(ir);
         let Some(part) = element_part(ir, *buffer).filter(|_| is_access && !is_local) else {
             continue;

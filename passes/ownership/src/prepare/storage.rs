@@ -5,7 +5,7 @@ use weftc_arith as arith;
 use weftc_core::{Builder, Effect, Ir, Map, Op, Position, Value, ValueMap};
 use weftc_llvm as llvm;
 use weftc_raise::{
-    emit::{Emit, is_inside, terminator},
+    emit::{Emit, terminator},
     parallel::{ParallelLoop, is_parallel},
 };
 use weftc_structured::{SpatialRegion, memref};
@@ -50,7 +50,7 @@ fn is_alloca(ir: &Ir, op: Op) -> bool {
 
 /// Whether the host has `value` before the launch, or can work it out in `depth` steps.
 fn is_known(ir: &Ir, value: Value, region: SpatialRegion, depth: u32) -> bool {
-    let is_outside = |op| !is_inside(ir, op, *region);
+    let is_outside = |op: Op| !op.is_inside(ir, *region);
     let follows = |op: Op| {
         let is_pure = op.def(ir).effect == Effect::Pure || op.is::<memref::Dim>(ir);
         (is_pure || reads_at_launch(ir, op, region))
@@ -110,7 +110,7 @@ fn forward_buffers(ir: &mut Ir, region: SpatialRegion) {
     let mut yielded = end.operands(ir);
     for index in (0..yielded.len()).rev() {
         let buffer = yielded[index].defined_by::<memref::Alloc>(ir);
-        if buffer.is_some_and(|buffer| !is_inside(ir, *buffer, *region)) {
+        if buffer.is_some_and(|buffer| !buffer.is_inside(ir, *region)) {
             region.result(ir, index).replace_uses_with(ir, yielded.remove(index));
             region.remove_result(ir, index);
         }
@@ -158,7 +158,7 @@ fn move_out(ir: &mut Ir, op: Op, region: SpatialRegion) {
 fn copy_operands(b: &mut Builder, op: Op, region: SpatialRegion, copies: &mut ValueMap) {
     for operand in op.operands(b.ir) {
         if let Some(source) = operand.defining_op()
-            && is_inside(b.ir, source, *region)
+            && source.is_inside(b.ir, *region)
             && copies.get(operand) == operand
         {
             copy_operands(b, source, region, copies);

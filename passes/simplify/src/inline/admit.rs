@@ -1,6 +1,6 @@
 //! Which calls may be inlined.
 
-use weftc_core::{Attr, Ir, Op, Traits, Type};
+use weftc_core::{Attr, Ir, Op, Traits, Type, text::limits};
 use weftc_llvm as llvm;
 use weftc_raise::emit::is_control;
 use weftc_structured::{memref, scf};
@@ -25,6 +25,9 @@ const REFUSING_KEYWORDS: &[&str] =
     &["naked", "noduplicate", "noinline", "optnone", "presplitcoroutine", "returns_twice"];
 const FRAME_INTRINSICS: &[&str] = &["returnaddress", "frameaddress", "localescape", "sponentry"];
 
+/// How deep inlining may nest regions. The rest is left to types, so the result can be read back.
+const MAX_DEPTH: usize = limits::NESTING / 2;
+
 /// A function that may be inlined, and that no longer changes.
 pub(super) struct Callee {
     pub(super) function: Op,
@@ -32,6 +35,8 @@ pub(super) struct Callee {
     /// Whether it takes stack space of a size, or as often, as only a run can tell.
     pub(super) grows_stack: bool,
     has_frame: bool,
+    /// The most regions around any of its ops.
+    depth: usize,
 }
 
 impl Callee {
@@ -55,6 +60,7 @@ impl Callee {
             size: ops.len(),
             grows_stack: allocas().any(|&op| !is_fixed(ir, op, function)),
             has_frame: allocas().next().is_some(),
+            depth: depth(ir, function),
         })
     }
 
@@ -71,7 +77,8 @@ impl Callee {
             around.all(|op| is_control(ir, op) || op.is::<scf::ExecuteRegion>(ir))
         };
         let personality = self.function.attr(ir, "personality");
-        call.attr(ir, "no_inline").is_none()
+        call.ancestors(ir).count() + self.depth <= MAX_DEPTH
+            && call.attr(ir, "no_inline").is_none()
             && caller.attr(ir, "optimize_none").is_none()
             && !must_be_tail(ir, call)
             && call.attr(ir, "op_bundle_tags").and_then(Attr::as_array).is_none_or(<[_]>::is_empty)
@@ -86,6 +93,11 @@ impl Callee {
     pub(super) fn parameter_attr(&self, ir: &Ir, index: usize, key: &str) -> Option<Attr> {
         self.function.cast::<llvm::Func>(ir)?.parameter_attr(ir, index, key)
     }
+}
+
+fn depth(ir: &Ir, op: Op) -> usize {
+    let inner = crate::blocks(ir, op).into_iter().flat_map(|block| block.ops(ir));
+    inner.map(|op| 1 + depth(ir, op)).max().unwrap_or(0)
 }
 
 fn same_environment(ir: &Ir, caller: Op, callee: Op) -> bool {

@@ -1,6 +1,6 @@
 //! Builtin attributes, and alias definitions.
 
-use super::{Parser, number::Form};
+use super::{Parser, number::Form, scan::Depth};
 use crate::{Attr, AttrKind, FloatKind, Name, NamedAttr, Result, Type, TypeKind};
 
 /// The words that start an attribute when an opening bracket follows them.
@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether an attribute that is not a function type comes next.
-    pub fn peek_attr(&self) -> bool {
+    pub(crate) fn peek_attr(&self) -> bool {
         matches!(self.byte(0), b'#' | b'[' | b'@' | b'"')
             || self.peek_number()
             || self.peek_bracketed()
@@ -62,7 +62,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a dictionary if one comes next.
-    pub fn optional_dictionary(&mut self) -> Result<Vec<NamedAttr>> {
+    pub(crate) fn optional_dictionary(&mut self) -> Result<Vec<NamedAttr>> {
         if self.peek("{") && !self.peek("{-#") { self.dictionary() } else { Ok(Vec::new()) }
     }
 
@@ -73,10 +73,11 @@ impl<'a> Parser<'a> {
             return Err(self.error_at(start, "an alias cannot have a `.` in its name"));
         }
         self.expect("=")?;
-        self.deepest = 0;
+        self.deepest = Depth::default();
         let is_repeated = if sigil == b'#' {
             let attr = self.attr()?;
-            self.attr_aliases.insert(name, attr).is_some()
+            self.deepest.levels = 0;
+            self.attr_aliases.insert(name, (attr, self.deepest)).is_some()
         } else {
             let ty = self.ty()?;
             self.type_aliases.insert(name, (ty, self.deepest)).is_some()

@@ -22,7 +22,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the dialect attribute `name` as `<...>` alone, or in full.
-    pub fn stripped_attr(&mut self, name: &str) -> Result<Attr> {
+    pub(crate) fn stripped_attr(&mut self, name: &str) -> Result<Attr> {
         if self.peek("<") { self.attr_body(name, self.position) } else { self.attr() }
     }
 
@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
             let (ty, depth) = alias.ok_or_else(|| {
                 self.error_at(start, format!("the alias `!{name}` is not defined"))
             })?;
-            return self.reach(depth.saturating_sub(1)).map(|()| ty);
+            return self.reach(depth).map(|()| ty);
         }
         if let Some(def) = registry::type_def(name) {
             return self.declared_type(def);
@@ -80,10 +80,7 @@ impl<'a> Parser<'a> {
         let (start, name) = (self.position, self.suffix(b'#', "an attribute")?);
         let has_body = self.position == start + 1 + name.len() && self.peek("<");
         if !name.contains('.') && !has_body {
-            let alias = self.attr_aliases.get(name).copied();
-            return alias.ok_or_else(|| {
-                self.error_at(start, format!("the alias `#{name}` is not defined"))
-            });
+            return self.aliased_attr(name, start);
         }
         if registry::is_linked(name) {
             return self.attr_body(name, start);
@@ -97,6 +94,13 @@ impl<'a> Parser<'a> {
         }
         let pieces = vec![plain(std::mem::take(&mut params)), keyword(" : "), Attr::ty(self.ty()?)];
         Ok(Attr::new(AttrKind::Sequence(pieces)))
+    }
+
+    pub(super) fn aliased_attr(&mut self, name: &str, start: usize) -> Result<Attr> {
+        let Some(&(attr, depth)) = self.attr_aliases.get(name) else {
+            return Err(self.error_at(start, format!("the alias `#{name}` is not defined")));
+        };
+        self.reach(depth).map(|()| attr)
     }
 
     fn attr_body(&mut self, name: &str, start: usize) -> Result<Attr> {

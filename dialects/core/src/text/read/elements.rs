@@ -1,7 +1,7 @@
 //! Dense arrays, and dense, sparse and resource elements.
 
 use super::{Parser, scan::hex_byte};
-use crate::{Attr, AttrKind, Result, Type, TypeKind};
+use crate::{Attr, AttrKind, Result, Type, TypeKind, text::limits};
 
 /// Where a literal lies. Its type comes after it, so it is first skipped and then read.
 #[derive(Clone, Copy)]
@@ -210,7 +210,14 @@ impl Parser<'_> {
             self.number_of(ty)?.kind().clone()
         };
         number.push_dense(ty, data);
-        Ok(())
+        self.element_bytes += ty.dense_size().unwrap_or(0);
+        self.at_most(
+            self.position,
+            self.element_bytes,
+            limits::ELEMENT_BYTES,
+            "a file",
+            "bytes of elements",
+        )
     }
 
     /// Reads `"0x..."`, which holds one element or all of them, and eight `i1`s to a byte.

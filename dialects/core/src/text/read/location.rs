@@ -31,11 +31,10 @@ impl<'a> Parser<'a> {
         Ok(loc)
     }
 
-    pub(super) fn aliased_loc(&self, alias: &str, position: usize) -> Result<Loc> {
-        match self.attr_aliases.get(alias).map(|attr| attr.kind()) {
-            Some(&AttrKind::Location(loc)) => Ok(loc),
-            Some(_) => Err(self.error_at(position, format!("`#{alias}` is not a location"))),
-            None => Err(self.error_at(position, format!("the alias `#{alias}` is not defined"))),
+    pub(super) fn aliased_loc(&mut self, alias: &str, position: usize) -> Result<Loc> {
+        match *self.aliased_attr(alias, position)?.kind() {
+            AttrKind::Location(loc) => Ok(loc),
+            _ => Err(self.error_at(position, format!("`#{alias}` is not a location"))),
         }
     }
 

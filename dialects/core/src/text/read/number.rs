@@ -3,10 +3,7 @@
 use num_bigint::{BigInt, Sign};
 
 use super::Parser;
-use crate::{Attr, AttrKind, FloatKind, Result, Signedness, Type, TypeKind};
-
-/// Reading a literal takes time quadratic in its length, so the length is bounded.
-const MAX_DIGITS: usize = 20_000;
+use crate::{Attr, AttrKind, FloatKind, Result, Signedness, Type, TypeKind, text::limits};
 
 /// A number as it is written.
 #[derive(Clone, Copy)]
@@ -80,9 +77,7 @@ impl<'a> Parser<'a> {
             }
             end => (Form::Decimal, 0, end),
         };
-        if end > MAX_DIGITS {
-            return Err(self.error(format!("a number may have at most {MAX_DIGITS} digits")));
-        }
+        self.at_most(self.position, end, limits::DIGITS, "a number", "digits")?;
         let digits = str::from_utf8(&self.rest()[start..end]).unwrap_or_default();
         self.advance(end);
         Ok(Number { position, is_negative, digits, form })

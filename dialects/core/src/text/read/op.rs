@@ -10,7 +10,7 @@ use crate::{
     Attr, Block, Ir, Loc, NewOp, Op, OpDef, Position, Result, Traits, Value, Values,
     declare::{Arity, OPERAND_SEGMENTS, Syntax},
     fail,
-    text::{OPAQUE_PROPERTIES, format::Formats},
+    text::{OPAQUE_PROPERTIES, format::Formats, limits},
 };
 
 /// How MLIR spelled [`OPERAND_SEGMENTS`] before version 17.
@@ -105,6 +105,9 @@ impl<'a> OpParser<'a> {
         let loc = self.loc();
         let (mut state, (operands, results)) =
             if self.peek("\"") { self.generic(loc)? } else { self.custom(loc)? };
+        self.at_most(start, results.len(), limits::VALUES, "an op", "results")?;
+        self.at_most(start, operands.len(), limits::OPERANDS, "an op", "operands")?;
+        self.at_most(start, state.successors.len(), limits::OPERANDS, "an op", "successors")?;
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
         if !names.is_empty() && named != results.len() as u64 {
             let message = format!(
@@ -212,7 +215,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Takes one or more items with commas between, and then `close`.
-    pub fn each_until(
+    pub(crate) fn each_until(
         &mut self,
         close: &str,
         mut item: impl FnMut(&mut Self) -> Result<()>,
@@ -263,7 +266,8 @@ impl<'a> OpParser<'a> {
 
     pub(super) fn resolve_deferred_locs(&mut self) -> Result<()> {
         for (target, alias, position) in std::mem::take(&mut self.deferred_locs) {
-            self.locate(target, TrailingLoc::Known(self.aliased_loc(alias, position)?));
+            let loc = self.aliased_loc(alias, position)?;
+            self.locate(target, TrailingLoc::Known(loc));
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Attr, Diagnostic, Loc, Name, Result, Type,
-    text::{MAX_NESTING, ParseOptions, is_word_byte, is_word_start},
+    text::{ParseOptions, is_word_byte, is_word_start, limits},
 };
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -23,12 +23,21 @@ pub struct Parser<'a> {
     last_located: Cell<LineCursor>,
     depth: usize,
     /// The greatest depth reached since the current alias definition began.
-    pub(super) deepest: usize,
-    pub(super) attr_aliases: FxHashMap<&'a str, Attr>,
-    /// Each type with how deep it nests.
-    pub(super) type_aliases: FxHashMap<&'a str, (Type, usize)>,
+    pub(super) deepest: Depth,
+    pub(super) attr_aliases: FxHashMap<&'a str, (Attr, Depth)>,
+    pub(super) type_aliases: FxHashMap<&'a str, (Type, Depth)>,
+    pub(super) element_bytes: usize,
     pub(super) distinct: FxHashMap<u64, Attr>,
     pub(super) simple_types: FxHashMap<&'a str, Type>,
+}
+
+/// How deep something nests.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Depth {
+    /// Counting through the aliases of types.
+    pub(super) levels: usize,
+    /// Counting through all aliases.
+    aliased: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,7 +58,8 @@ impl<'a> Parser<'a> {
             file,
             last_located: Cell::default(),
             depth: 0,
-            deepest: 0,
+            deepest: Depth::default(),
+            element_bytes: 0,
             attr_aliases: FxHashMap::default(),
             type_aliases: FxHashMap::default(),
             distinct: FxHashMap::default(),
@@ -238,7 +248,12 @@ impl<'a> Parser<'a> {
     pub(super) fn loc_at(&self, position: usize) -> Loc {
         let mut cursor = self.last_located.get();
         if position < cursor.line_start {
-            cursor = LineCursor::default();
+            let newline = |&byte: &u8| byte == b'\n';
+            let passed = &self.text[position..cursor.line_start];
+            cursor.lines_before -= passed.iter().filter(|byte| newline(byte)).count();
+            cursor.line_start =
+                self.text[..position].iter().rposition(newline).map_or(0, |at| at + 1);
+            cursor.position = position;
         }
         if position > cursor.position {
             let passed = &self.text[cursor.position..position];
@@ -264,18 +279,45 @@ impl<'a> Parser<'a> {
 
     pub(super) fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        self.reach(0)
+        self.reach(Depth::default())
     }
 
     pub(super) fn ascend(&mut self) {
         self.depth -= 1;
     }
 
-    /// Notes that what comes next nests `levels` below the current depth.
-    pub(super) fn reach(&mut self, levels: usize) -> Result<()> {
-        self.deepest = self.deepest.max(self.depth + levels);
-        if self.depth + levels > MAX_NESTING {
-            return Err(self.error(format!("this nests more than {MAX_NESTING} levels deep")));
+    /// Notes that what comes next nests as deep as `own`, and has been given its first level.
+    #[inline]
+    pub(super) fn reach(&mut self, own: Depth) -> Result<()> {
+        let [levels, aliased] =
+            [own.levels, own.aliased].map(|it| self.depth + it.saturating_sub(1));
+        self.deepest.levels = self.deepest.levels.max(levels);
+        self.deepest.aliased = self.deepest.aliased.max(aliased);
+        if levels > limits::NESTING {
+            return Err(self.error(format!("this nests more than {} levels deep", limits::NESTING)));
+        } else if aliased > limits::ALIASED_NESTING {
+            let most = limits::ALIASED_NESTING;
+            return Err(
+                self.error(format!("with its aliases, this nests more than {most} levels deep"))
+            );
+        }
+        Ok(())
+    }
+
+    /// Refuses what starts at `position` if `count` of its `things` are more than `most`.
+    #[inline]
+    pub(super) fn at_most(
+        &self,
+        position: usize,
+        count: usize,
+        most: usize,
+        whole: &str,
+        things: &str,
+    ) -> Result<()> {
+        if count > most {
+            return Err(
+                self.error_at(position, format!("{whole} may have at most {most} {things}"))
+            );
         }
         Ok(())
     }

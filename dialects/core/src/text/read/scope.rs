@@ -5,7 +5,7 @@ use std::{collections::hash_map::Entry, fmt};
 use rustc_hash::FxHashMap;
 
 use super::{OpParser, OpState, Parser, location::TrailingLoc, op::Located};
-use crate::{Block, Diagnostic, Position, Result, Traits, Type, Value};
+use crate::{Block, Diagnostic, Position, Result, Traits, Type, Value, text::limits};
 
 /// A use of a value by name, as in `%x` or `%x#1`.
 #[derive(Clone, Copy)]
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Makes an argument of a name that was read as an operand, and takes a `loc(...)` if one is next.
-    pub fn located_argument(&mut self, name: Operand<'a>, ty: Type) -> Result<Argument<'a>> {
+    pub(crate) fn located_argument(&mut self, name: Operand<'a>, ty: Type) -> Result<Argument<'a>> {
         Ok(Argument { name, ty, loc: self.trailing_loc(self.loc_at(name.position))? })
     }
 }
@@ -202,7 +202,8 @@ impl<'a> OpParser<'a> {
     }
 
     fn add_arguments(&mut self, block: Block, arguments: &[Argument<'a>]) -> Result<()> {
-        for argument in arguments {
+        for (count, argument) in (1..).zip(arguments) {
+            self.at_most(argument.name.position, count, limits::VALUES, "a block", "arguments")?;
             if argument.name.number != 0 {
                 return Err(
                     self.error_at(argument.name.position, "an argument's name cannot have a `#`")

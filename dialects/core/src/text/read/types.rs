@@ -1,10 +1,8 @@
 //! Builtin types.
 
 use super::Parser;
-use crate::{Attr, AttrKind, FloatKind, Result, Signedness, Type, TypeKind};
+use crate::{Attr, AttrKind, FloatKind, Result, Signedness, Type, TypeKind, text::limits};
 
-/// A constant takes memory in proportion to its width, so the width is bounded.
-const MAX_INTEGER_WIDTH: u32 = 1 << 16;
 const CONTAINERS: &[&str] = &["complex", "tuple", "vector", "tensor", "memref"];
 
 impl<'a> Parser<'a> {
@@ -23,11 +21,9 @@ impl<'a> Parser<'a> {
             None if CONTAINERS.contains(&word) => return self.nested(Self::container),
             None => {
                 let ty = Type::new(simple_type(word).ok_or_else(|| self.expected("a type"))?);
-                if ty.bit_width() > Some(MAX_INTEGER_WIDTH) {
-                    return Err(
-                        self.error(format!("an integer may have at most {MAX_INTEGER_WIDTH} bits"))
-                    );
-                }
+                let (width, most) =
+                    (ty.bit_width().unwrap_or(0) as usize, limits::INTEGER_WIDTH as usize);
+                self.at_most(self.position, width, most, "an integer", "bits")?;
                 *self.simple_types.entry(word).or_insert(ty)
             }
         };
@@ -35,7 +31,7 @@ impl<'a> Parser<'a> {
         Ok(ty)
     }
 
-    pub fn peek_type(&self) -> bool {
+    pub(crate) fn peek_type(&self) -> bool {
         match self.peek_word() {
             Some(word) => CONTAINERS.contains(&word) || simple_type(word).is_some(),
             None => matches!(self.byte(0), b'!' | b'('),
@@ -130,6 +126,7 @@ impl<'a> Parser<'a> {
             let (start, is_scalable) = (self.position, self.eat("["));
             shape.push(self.size()?);
             scalable.push(is_scalable);
+            self.at_most(start, shape.len(), limits::RANK, "a shape", "dimensions")?;
             if shape.last() == Some(&0) {
                 return Err(self.error_at(start, "a vector's dimensions must be positive"));
             }
@@ -149,6 +146,7 @@ impl<'a> Parser<'a> {
         let mut shape = Vec::new();
         while matches!(self.byte(0), b'0'..=b'9' | b'?') {
             shape.push(if self.eat("?") { None } else { Some(self.size()?) });
+            self.at_most(self.position, shape.len(), limits::RANK, "a shape", "dimensions")?;
             self.times()?;
         }
         Ok(Some(shape))

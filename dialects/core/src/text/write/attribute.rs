@@ -46,7 +46,7 @@ impl Printer {
     }
 
     /// Writes a dialect attribute as `<...>` alone, unless it has an alias.
-    pub fn stripped_attr(&mut self, attr: Attr) -> &mut Self {
+    pub(crate) fn stripped_attr(&mut self, attr: Attr) -> &mut Self {
         match attr.kind() {
             AttrKind::Dialect { name, params }
                 if !registry::attr_def(name).is_some_and(|def| def.aliased) =>

@@ -4,7 +4,7 @@ use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{compile, explore, fabric, opt, output, reference, run, witness};
+use crate::{compile, completions, explore, fabric, opt, output, reference, run, witness};
 
 pub(crate) const REFUSED: u8 = 1;
 pub(crate) const WRONG_USAGE: u8 = 2;
@@ -50,6 +50,11 @@ Examples:
   weftc explore gemm.c --kernel gemm --search full --fabric small --fabric default -o found
   weftc explore dot.mlir --entry dot --arg x.npy --arg y.npy")]
     Explore(explore::Args),
+    #[command(after_help = "\
+Examples:
+  weftc opt kernel.ll --raise
+  weftc opt kernel.mlir -p 'raise,ownership{kernel=f},execution-shape{shape=split}' -o split.mlir
+  weftc opt --list-passes")]
     Opt(opt::Args),
     /// Compute the public outputs of an LLZK circuit, and print them as JSON
     #[command(after_help = "\
@@ -72,9 +77,15 @@ Examples:
     )]
     Fabric(fabric::Command),
     /// Print the reference for this driver's ops or passes, as Markdown
-    Reference {
-        page: reference::Page,
-    },
+    #[command(after_help = "Examples:\n  weftc reference ops\n  weftc reference passes")]
+    Reference { page: reference::Page },
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "\
+Examples:
+  weftc completions bash > ~/.local/share/bash-completion/completions/weftc
+  weftc completions zsh > ~/.zfunc/_weftc
+  weftc completions fish > ~/.config/fish/completions/weftc.fish")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Reads the process's arguments. On `--help` or wrong usage, prints and gives the exit status.
@@ -97,6 +108,10 @@ impl Command {
             Self::Compile(args) => args.execute().map(|()| ExitCode::SUCCESS),
             Self::Explore(args) => args.execute().map(|()| ExitCode::SUCCESS),
             Self::Reference { page } => output::print(&page.text()).map(|()| ExitCode::SUCCESS),
+            Self::Completions { shell } => {
+                output::print(&completions::script(Self::command(), shell))
+                    .map(|()| ExitCode::SUCCESS)
+            }
             Self::Opt(args) => opt::run(&args),
             Self::Witness(args) => args.execute().map(|()| ExitCode::SUCCESS),
             Self::Fabric(command) => command.execute().map(|()| ExitCode::SUCCESS),
@@ -119,5 +134,35 @@ impl Command {
         let command = weftc.find_subcommand_mut(name).expect("it has just been parsed");
         let message = "only `weftc explore` takes several `--fabric`s";
         Err(command.error(ErrorKind::ArgumentConflict, message))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check_examples(command: &clap::Command, path: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let (_, examples) = help.split_once("Examples:\n").unwrap_or_default();
+        assert!(!examples.is_empty(), "`{path} --help` has no examples");
+        for example in examples.lines().map(str::trim) {
+            assert!(example.starts_with(path), "`{example}` is no example of `{path}`");
+            let words = shlex::split(example).expect("its quotes are closed").into_iter();
+            let words = words.take_while(|word| !["|", ">"].contains(&word.as_str()));
+            let parsed = Command::try_parse_from(opt::respell(words.map(Into::into)));
+            match parsed.and_then(Command::with_one_fabric) {
+                Ok(Command::Opt(args)) => drop(args.pipeline().expect(example)),
+                Ok(_) => {}
+                Err(error) => panic!("{example}\n{error}"),
+            }
+        }
+        for inner in command.get_subcommands() {
+            check_examples(inner, &format!("{path} {}", inner.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        check_examples(&Command::command(), "weftc");
     }
 }

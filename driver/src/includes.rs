@@ -1,9 +1,6 @@
 //! Reads the files that LLZK's `include.from` names.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use weftc_core::{Diagnostic, Loc, Name, ParseOptions, Program, Result, fail, verify};
 use weftc_llzk::include::Include;
@@ -76,13 +73,14 @@ impl Includer<'_> {
                 "the program has more than {MAX_COUNT} includes, counting each use of a file"
             );
         }
-        let text = fs::read(file)
-            .map_err(|error| Diagnostic::error(loc, format!("cannot read `{name}`: {error}")))?;
-        let program =
-            weftc_core::parse(name, &text, &ParseOptions::default()).and_then(|mut program| {
+        let text = crate::input::Text::read(file)
+            .map_err(|error| Diagnostic::error(loc, format!("{error:#}")))?;
+        let program = weftc_core::parse(name, text.bytes, &ParseOptions::default()).and_then(
+            |mut program| {
                 verify(&program.ir, *program.module)?;
                 self.inline(&mut program, file).map(|()| program)
-            });
+            },
+        );
         program.map_err(|error| error.with_note(loc, format!("`{name}` is included here")))
     }
 }

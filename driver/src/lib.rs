@@ -8,6 +8,7 @@ mod bottleneck;
 mod choices;
 mod cli;
 mod compile;
+mod completions;
 mod dot;
 mod explore;
 mod fabric;
@@ -15,6 +16,8 @@ mod frontend;
 mod function;
 mod host;
 mod includes;
+mod input;
+mod interrupt;
 mod job;
 mod label;
 mod opt;
@@ -25,9 +28,11 @@ mod rtl;
 mod run;
 mod summary;
 mod target;
+mod temporary;
+mod terminal;
 mod witness;
 
-use std::{process::ExitCode, thread};
+use std::process::ExitCode;
 
 // The linker drops a crate that nothing names, and with it the crate's registrations.
 use {
@@ -60,13 +65,17 @@ pub fn main() -> ExitCode {
         Err(status) => return status,
     };
     let failure = command.failure_status();
-    let worker =
-        thread::Builder::new().stack_size(weftc_search::STACK_BYTES).spawn(|| command.execute());
-    match worker.map(thread::JoinHandle::join) {
-        Ok(Ok(Ok(status))) => return status,
-        Ok(Ok(Err(error))) => render::report(&error),
-        Ok(Err(_)) => eprintln!("internal error: this is a bug in Weft, not in its input"),
-        Err(error) => eprintln!("error: cannot start a thread: {error}"),
+    // All that may block is the worker's, so that a signal is always heard.
+    let work = move || {
+        let status = command.execute().and_then(|status| output::commit().map(|()| status));
+        status.inspect_err(render::report).ok()
+    };
+    match interrupt::supervise(work) {
+        Ok(Ok(Some(status))) => return status,
+        Ok(Ok(None)) => {}
+        Ok(Err(_)) => terminal::eprint("internal error: this is a bug in Weft, not in its input\n"),
+        Err(error) => terminal::eprint(&format!("error: cannot start: {error}\n")),
     }
+    output::discard();
     failure
 }

@@ -1,80 +1,145 @@
 //! Output that appears whole or not at all.
+//!
+//! A command's files wait beside their places. [`commit`] puts them all there once the command has
+//! succeeded, so one that fails or is interrupted changes nothing.
 
 use std::{
-    fs::{self, Permissions},
+    fs,
     io::{self, ErrorKind, Write},
+    mem,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::{
+    input,
+    temporary::{self, Temporary},
+};
 
 /// Each file's path within a folder, and its contents.
 pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
 
-/// Writes to stdout. A reader that has seen enough, such as `head`, is no error.
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// What the command has written so far. The files go before the folders that hold them.
+#[derive(Default)]
+struct Pending {
+    files: Vec<Staged>,
+    stale: Vec<PathBuf>,
+    /// The innermost first.
+    new_folders: Vec<Temporary>,
+}
+
+fn pending() -> MutexGuard<'static, Pending> {
+    static PENDING: Mutex<Pending> =
+        Mutex::new(Pending { files: Vec::new(), stale: Vec::new(), new_folders: Vec::new() });
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub(crate) fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write to stdout")
-        }
-        _ => Ok(()),
+    send(io::stdout().lock(), text.as_bytes()).context("cannot write to stdout")
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn send(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
     }
 }
 
-/// Replaces one file.
+/// Has [`commit`] replace one file. A stream is written at once.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || match is_stream(path) {
-        true => fs::File::options().append(true).open(path)?.write_all(bytes),
-        false => Staged::new(path, bytes)?.commit(),
-    };
-    write().with_context(|| format!("cannot write `{}`", path.display()))
+    if is_stream(path) {
+        let stream = fs::File::options().append(true).open(path);
+        return stream.and_then(|stream| send(stream, bytes)).with_context(|| unwritable(path));
+    }
+    let staged = Staged::beside(path, bytes).with_context(|| unwritable(path))?;
+    pending().files.push(staged);
+    Ok(())
+}
+
+/// Has [`commit`] replace files under `folder`, which need not exist.
+pub(crate) fn write_folder(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        make_folder(parent(&path)).with_context(|| unwritable(&path))?;
+        write_file(&path, bytes)?;
+    }
+    Ok(())
+}
+
+/// Has [`commit`] remove the file at this real path, and the folders that are then empty, unless
+/// the command has read it or writes it anew.
+pub(crate) fn remove_stale(path: PathBuf) {
+    pending().stale.push(path);
+}
+
+/// Puts all that the command has written in its place.
+pub(crate) fn commit() -> Result<()> {
+    let Pending { files, stale, .. } = &mem::take(&mut *pending());
+    temporary::uninterrupted(|| {
+        files.iter().try_for_each(|it| it.rename().with_context(|| unwritable(&it.destination)))?;
+        let is_written = |path| files.iter().any(|file| file.destination == *path);
+        for path in stale {
+            if !is_written(path) && input::same_as(path).is_none() {
+                fs::remove_file(path)
+                    .with_context(|| format!("cannot remove the stale `{}`", path.display()))?;
+                // This stops, as it should, at a folder that holds anything else.
+                let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Forgets all that the command has written.
+pub(crate) fn discard() {
+    drop(mem::take(&mut *pending()));
 }
 
 /// A device, a pipe or an open descriptor cannot be replaced by renaming.
 pub(crate) fn is_stream(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
-        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
-}
-
-/// Writes files under `folder`. None is replaced until all have been written in full.
-pub(crate) fn write_folder(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let mut staged = Vec::new();
-    for (name, bytes) in files {
-        let path = folder.join(name);
-        if path.is_dir() {
-            bail!("cannot write `{}`: it is a folder", path.display());
-        }
-        let stage = || {
-            fs::create_dir_all(parent(&path))?;
-            Staged::new(&path, bytes)
-        };
-        staged.push(stage().with_context(|| format!("cannot write `{}`", path.display()))?);
-    }
-    let committed = staged.into_iter().try_for_each(Staged::commit);
-    committed.with_context(|| format!("cannot write to `{}`", folder.display()))
+        || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// A file's next contents, waiting beside it.
 pub(crate) struct Staged {
-    file: NamedTempFile,
+    file: Temporary,
+    /// The real path.
     destination: PathBuf,
 }
 
 impl Staged {
-    pub(crate) fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        // Through a symbolic link, the file that it names is replaced.
-        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let permissions = fs::metadata(&destination)
-            .map_or_else(|_| Permissions::from_mode(0o666), |old| old.permissions());
-        let mut file = tempfile::Builder::new()
-            .prefix(".weftc")
-            .permissions(permissions)
-            .tempfile_in(parent(&destination))
-            .map_err(|error| io::Error::from(error.kind()))?;
-        file.write_all(bytes)?;
+    /// For a file that grows while the command runs, and that its owner commits.
+    pub(crate) fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let staged = Self::beside(path, bytes)?;
+        staged.file.watch()?;
+        Ok(staged)
+    }
+
+    fn beside(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let destination = real_path(path)?;
+        ensure!(!destination.is_dir(), "it is a folder");
+        if let Some(input) = input::same_as(&destination) {
+            bail!("it is the input `{input}`\nhelp: write to another place");
+        }
+        let is_taken = pending().files.iter().any(|file| file.destination == destination);
+        ensure!(!is_taken, "another output goes there");
+        let file = Temporary::file_in(parent(&destination))?;
+        let mut contents = fs::File::options().write(true).open(file.path())?;
+        if let Ok(old) = fs::metadata(&destination) {
+            // What was read-only must not stop a writer that opens this by its path.
+            let mode = old.permissions().mode() | 0o200;
+            // Some file systems have no permissions.
+            let _ = contents.set_permissions(fs::Permissions::from_mode(mode));
+        }
+        contents.write_all(bytes)?;
         Ok(Self { file, destination })
     }
 
@@ -84,16 +149,45 @@ impl Staged {
     }
 
     pub(crate) fn commit(self) -> io::Result<()> {
-        self.file.persist(self.destination).map(drop).map_err(|error| error.error)
+        self.rename()
     }
+
+    fn rename(&self) -> io::Result<()> {
+        fs::rename(self.path(), &self.destination)
+    }
+}
+
+/// Through a symbolic link, the file that it names is written, even if that is not yet there.
+fn real_path(path: &Path) -> Result<PathBuf> {
+    ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it is a folder");
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let folder = parent(&path).canonicalize()?;
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(folder.join(path.file_name().context("it is a folder")?)),
+        }
+    }
+    bail!("its symbolic links form a loop")
+}
+
+fn make_folder(folder: &Path) -> io::Result<()> {
+    let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
+    for path in folder.ancestors().take_while(is_missing).collect::<Vec<_>>().into_iter().rev() {
+        match Temporary::while_empty(path) {
+            Ok(made) => pending().new_folders.insert(0, made),
+            // Another command has just made it.
+            Err(_) if path.is_dir() => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }
 
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A folder that is removed when its handle is dropped.
-pub(crate) fn temporary_folder() -> Result<tempfile::TempDir> {
-    let folder = tempfile::Builder::new().prefix("weftc").tempdir();
-    folder.context("cannot make a temporary folder (TMPDIR chooses where)")
+fn unwritable(path: &Path) -> String {
+    format!("cannot write `{}`", path.display())
 }

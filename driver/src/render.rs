@@ -1,109 +1,124 @@
 //! Diagnostics as the user sees them: `file:line:column: error: cause`, and then the source line.
 
-use std::{
-    borrow::Cow,
-    env, fs,
-    io::{self, IsTerminal, Write},
-};
-
 use annotate_snippets::{
     AnnotationKind, Group, Level, Renderer, Snippet,
     renderer::{AnsiColor, Style},
 };
-use weftc_core::{Diagnostic, Loc, Name, Severity, SourcePoint};
+use weftc_core::{Diagnostic, Loc, Map, Name, Severity, SourcePoint};
 
-/// Text that is already in memory, and may have no file behind it.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    pub(crate) name: Name,
-    pub(crate) text: &'a [u8],
-}
+use crate::{
+    input,
+    summary::count,
+    terminal::{self, one_line, printable},
+};
+
+/// The first notes show the pattern, and thousands may follow.
+const MAX_NOTES: usize = 32;
 
 /// Prints a command's failure to stderr. Context around a diagnostic follows it as notes.
 pub(crate) fn report(error: &anyhow::Error) {
-    let Some(cause) = error.downcast_ref::<Diagnostic>() else {
-        return eprint(&diagnostic(&Diagnostic::error(Loc::Unknown, format!("{error:#}"))));
+    let diagnostic = match error.downcast_ref::<Diagnostic>() {
+        Some(cause) => (error.chain().take_while(|link| !link.is::<Diagnostic>()))
+            .fold(cause.clone(), |cause, link| cause.with_note(Loc::Unknown, link.to_string())),
+        None => Diagnostic::error(Loc::Unknown, format!("{error:#}")),
     };
-    let context = error.chain().take_while(|link| !link.is::<Diagnostic>());
-    let noted = context.fold(cause.clone(), |d, link| d.with_note(Loc::Unknown, link.to_string()));
-    eprint(&diagnostic(&noted));
+    Printer::default().show(&diagnostic);
 }
 
-/// Writes to stderr. If that is closed, there is nowhere left to complain.
-pub(crate) fn eprint(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+/// Prints diagnostics to stderr. It reads each file that they name once.
+#[derive(Default)]
+pub(crate) struct Printer {
+    files: Map<Name, Option<Lines>>,
 }
 
-/// The text for stderr, with a final newline.
-pub(crate) fn diagnostic(diagnostic: &Diagnostic) -> String {
-    diagnostic_in(diagnostic, None)
+struct Lines {
+    lines: Vec<&'static [u8]>,
+    excess_columns: u32,
 }
 
-pub(crate) fn diagnostic_in(diagnostic: &Diagnostic, source: Option<Source>) -> String {
-    let mut page = Page { text: String::new(), has_colour: wants_colour(), source };
-    let is_bug = diagnostic.severity() == Severity::Internal;
-    let label = if is_bug { "internal error" } else { "error" };
-    page.entry(diagnostic.loc(), label, diagnostic.message());
-    for note in diagnostic.notes() {
-        page.entry(note.loc, "note", &note.message);
-    }
-    if is_bug {
-        page.entry(Loc::Unknown, "note", "this is a bug in Weft, not in its input");
-    }
-    if let Some(help) = diagnostic.help() {
-        page.entry(Loc::Unknown, "help", help);
-    }
-    page.text
+#[derive(Clone, Copy)]
+enum Label {
+    Error,
+    Bug,
+    Note,
+    Help,
 }
 
-fn wants_colour() -> bool {
-    io::stderr().is_terminal()
-        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
-struct Page<'a> {
-    text: String,
-    has_colour: bool,
-    source: Option<Source<'a>>,
-}
-
-impl Page<'_> {
-    fn entry(&mut self, loc: Loc, label: &str, message: &str) {
-        let (level, colour) = match label {
-            "note" => (Level::NOTE, AnsiColor::BrightGreen),
-            "help" => (Level::HELP, AnsiColor::BrightCyan),
-            _ => (Level::ERROR, AnsiColor::BrightRed),
-        };
-        let style = if self.has_colour { colour.on_default().bold() } else { Style::new() };
-        let place = loc.source().map(|point| format!("{point}: ")).unwrap_or_default();
-        self.text += &format!("{place}{style}{label}{style:#}: {message}\n");
-        if let Some(snippet) = loc.source().and_then(|point| self.snippet(point, level)) {
-            self.text += &snippet;
-            self.text.push('\n');
+impl Printer {
+    pub(crate) fn show(&mut self, diagnostic: &Diagnostic) {
+        let is_bug = diagnostic.severity() == Severity::Internal;
+        let label = if is_bug { Label::Bug } else { Label::Error };
+        self.entry(diagnostic.loc(), label, diagnostic.message());
+        // A note without a place sums up, so only those with one are left out.
+        let (mut placed, notes) = (0, diagnostic.notes());
+        for note in notes {
+            let has_place = note.loc.source().is_some();
+            placed += usize::from(has_place);
+            if !has_place || placed <= MAX_NOTES {
+                self.entry(note.loc, Label::Note, &note.message);
+            }
+        }
+        if placed > MAX_NOTES {
+            let more = count(placed - MAX_NOTES, "more note");
+            self.entry(Loc::Unknown, Label::Note, &format!("left out {more}"));
+        }
+        if is_bug {
+            self.entry(Loc::Unknown, Label::Note, "this is a bug in Weft, not in its input");
+        }
+        if let Some(help) = diagnostic.help() {
+            self.entry(Loc::Unknown, Label::Help, help);
         }
     }
 
-    fn snippet(&self, point: SourcePoint, level: Level) -> Option<String> {
-        let text = match self.source {
-            Some(source) if source.name == point.file => Cow::Borrowed(source.text),
-            // A pipe or a device could not be read a second time.
-            _ if fs::metadata(&*point.file).ok()?.is_file() => fs::read(&*point.file).ok()?.into(),
-            _ => return None,
+    fn entry(&mut self, loc: Loc, label: Label, message: &str) {
+        let (label, level, colour) = match label {
+            Label::Error => ("error", Level::ERROR, AnsiColor::BrightRed),
+            Label::Bug => ("internal error", Level::ERROR, AnsiColor::BrightRed),
+            Label::Note => ("note", Level::NOTE, AnsiColor::BrightGreen),
+            Label::Help => ("help", Level::HELP, AnsiColor::BrightCyan),
         };
-        let index = (point.line as usize).checked_sub(1)?;
-        let bytes = text.split(|&byte| byte == b'\n').nth(index)?.trim_ascii_end();
-        let column = match point.column as usize {
-            0 => bytes.len() - bytes.trim_ascii_start().len(),
-            column => bytes.len().min(column - 1),
+        let (style, renderer) = match terminal::has_colour() {
+            true => (colour.on_default().bold(), Renderer::styled()),
+            false => (Style::new(), Renderer::plain()),
         };
-        let line = String::from_utf8_lossy(bytes);
-        let start = line.floor_char_boundary(String::from_utf8_lossy(&bytes[..column]).len());
-        let marker = AnnotationKind::Primary.span(start..start + token_length(&line[start..]));
-        let snippet = Snippet::source(&*line).line_start(index + 1).annotation(marker);
-        let renderer = if self.has_colour { Renderer::styled() } else { Renderer::plain() };
-        (!line.is_empty()).then(|| renderer.render(&[Group::with_level(level).element(snippet)]))
+        let mut text = format!("{style}{label}{style:#}: {}\n", printable(message));
+        if let Some((point, line)) = loc.source().map(|point| self.locate(point)) {
+            text = format!("{}: {text}", one_line(&point.to_string()));
+            if !line.is_empty() {
+                text += &(snippet(point, line, level, &renderer) + "\n");
+            }
+        }
+        terminal::eprint(&text);
     }
+
+    /// The point as an editor counts it, and its line, which is empty if it cannot be had.
+    fn locate(&mut self, mut point: SourcePoint) -> (SourcePoint, &'static [u8]) {
+        let read = || {
+            let input::Source { bytes, excess_columns } = input::source(point.file)?;
+            Some(Lines { lines: bytes.split(|&byte| byte == b'\n').collect(), excess_columns })
+        };
+        let Some(file) = self.files.entry(point.file).or_insert_with(read) else {
+            return (point, &[]);
+        };
+        if point.line == 1 && point.column > file.excess_columns {
+            point.column -= file.excess_columns;
+        }
+        let line = (point.line as usize).checked_sub(1).and_then(|index| file.lines.get(index));
+        (point, line.map_or(&[], |line| line.trim_ascii_end()))
+    }
+}
+
+fn snippet(point: SourcePoint, line: &[u8], level: Level, renderer: &Renderer) -> String {
+    let column = match point.column as usize {
+        0 => line.len() - line.trim_ascii_start().len(),
+        column => line.len().min(column - 1),
+    };
+    let shown = |bytes| printable(&String::from_utf8_lossy(bytes));
+    let (before, line) = (shown(&line[..column]), shown(line));
+    let start = line.floor_char_boundary(before.len());
+    let marker = AnnotationKind::Primary.span(start..start + token_length(&line[start..]));
+    let snippet = Snippet::source(&line).line_start(point.line as usize).annotation(marker);
+    renderer.render(&[Group::with_level(level).element(snippet)])
 }
 
 /// The length of the name or number that `text` starts with, or else of its first character.

@@ -1,6 +1,6 @@
 //! What a command says when it is done: the summary on stderr, and the stats file.
 
-use std::{fmt::Display, io::Write, time::Instant};
+use std::{fmt::Display, time::Instant};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -158,7 +158,7 @@ impl Stats {
 
 /// Prints one line of Weft's own on stderr, if that is still open.
 pub(crate) fn say(line: &str) {
-    let _ = writeln!(std::io::stderr(), "weftc: {line}");
+    crate::terminal::eprint(&format!("weftc: {}\n", crate::terminal::one_line(line)));
 }
 
 pub(crate) fn count(number: impl Display, noun: &str) -> String {

@@ -66,6 +66,12 @@ impl Diagnostic {
         self
     }
 
+    /// Gives it this help, if there is one, in place of any other.
+    pub fn with_suggestion(mut self, suggestion: Option<String>) -> Self {
+        self.0.help = suggestion.or(self.0.help);
+        self
+    }
+
     pub fn severity(&self) -> Severity {
         self.0.severity
     }

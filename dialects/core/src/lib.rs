@@ -13,6 +13,7 @@ mod float;
 mod ir;
 mod location;
 mod name;
+mod spelling;
 pub mod text;
 mod types;
 mod verify;
@@ -27,6 +28,7 @@ pub use ir::{
 };
 pub use location::{CompositeLoc, Loc, SourcePoint};
 pub use name::Name;
+pub use spelling::did_you_mean;
 pub use text::{ParseOptions, PrintOptions, parse, print};
 pub use types::{Signedness, Type, TypeDef, TypeKind};
 pub use verify::{expect_types, verify};

@@ -94,7 +94,8 @@ pub(crate) fn ops(op: Op, ir: &Ir) -> Result<()> {
             number(op, ir, "the latency of memory", row.latency(ir), limits::MEMORY_LATENCY)?;
         } else if name != RESULT {
             let Some(def) = OpDef::lookup(name) else {
-                fail!(op.loc(ir), "no op is named `{name}`");
+                let error = Diagnostic::error(op.loc(ir), format!("no op is named `{name}`"));
+                return Err(error.with_suggestion(OpDef::did_you_mean(name)));
             };
             if def.meaning.is_none() && !name.starts_with("dataflow.") {
                 fail!(

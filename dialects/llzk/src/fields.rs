@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use weftc_core::{Ir, Map, ModuleOp, Op, Result, Type, Walk, fail};
+use weftc_core::{Diagnostic, Ir, Loc, Map, ModuleOp, Op, Result, Type, Walk, did_you_mean, fail};
 
 use crate::{FeltType, Field, felt, field::NAMED};
 
@@ -66,7 +66,12 @@ impl Fields {
         self.0.get(&ty).copied()
     }
 
-    pub fn named(&self, name: &str) -> Option<Field> {
-        self.of(FeltType { field: Some(weftc_core::Name::new(name).as_str()) }.ty())
+    pub fn named(&self, name: &str) -> Result<Field> {
+        self.of(FeltType { field: Some(weftc_core::Name::new(name).as_str()) }.ty()).ok_or_else(|| {
+            let known = self.0.keys().filter_map(|&ty| FeltType::of(ty)?.field);
+            Diagnostic::error(Loc::Unknown, format!("no field is called `{name}`"))
+                .with_help("name one that LLZK knows, such as bn254 or babybear, or one that `llzk.fields` declares")
+                .with_suggestion(did_you_mean(name, known))
+        })
     }
 }

@@ -1,11 +1,8 @@
 //! The files that `weftc compile` writes.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use weftc_core::{Program, Set};
 use weftc_passes::{Dropped, Pipeline};
 
@@ -26,17 +23,8 @@ const FALLBACK: &str = "fallback";
 
 /// Writes `files`, and then removes those that are left from the last compile into `folder`.
 pub(crate) fn write(folder: &Path, files: &Files) -> Result<()> {
-    let earlier = listed_files(folder).unwrap_or_default();
-    output::write_folder(folder, files)?;
-    let written: Set<_> =
-        files.iter().flat_map(|(name, _)| folder.join(name).canonicalize()).collect();
-    for path in earlier.iter().filter(|&path| !written.contains(path)) {
-        fs::remove_file(path)
-            .with_context(|| format!("cannot remove the stale `{}`", path.display()))?;
-        // This stops, as it should, at a folder that holds anything else.
-        let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
-    }
-    Ok(())
+    listed_files(folder).into_iter().flatten().for_each(output::remove_stale);
+    output::write_folder(folder, files)
 }
 
 /// The real paths of the graphs' files that the manifest in `folder` names. It may have been
@@ -44,7 +32,7 @@ pub(crate) fn write(folder: &Path, files: &Files) -> Result<()> {
 fn listed_files(folder: &Path) -> Option<Set<PathBuf>> {
     let folder = folder.canonicalize().ok()?;
     let path = Some(folder.join(manifest::FILE)).filter(|path| path.is_file())?;
-    let kernels = Manifest::read(&path).ok()?.kernels.into_iter();
+    let kernels = Manifest::parse(&std::fs::read(path).ok()?).ok()?.kernels.into_iter();
     let graphs = kernels.flat_map(|kernel| [kernel.graph].into_iter().chain(kernel.fallback));
     let names = graphs.flat_map(|graph| [graph.dataflow, graph.mapping, graph.image]);
     let is_ours = |path: &PathBuf| {

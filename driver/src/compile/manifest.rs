@@ -1,9 +1,6 @@
 //! `manifest.json`: what was decided, and where the other files are.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -103,19 +100,19 @@ impl Manifest {
         }
     }
 
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    fn read(path: &Path) -> Result<Self> {
+        Self::parse(crate::input::Text::read(path)?.bytes)
+            .with_context(|| format!("cannot read the manifest `{}`", path.display()))
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             format: u32,
         }
-        let read = || {
-            let bytes = fs::read(path)?;
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-            let Versioned { format } = serde_json::from_slice(bytes)?;
-            ensure!(format == FORMAT, "it has format {format}, and this Weft reads {FORMAT}");
-            Ok(serde_json::from_slice(bytes)?)
-        };
-        read().with_context(|| format!("cannot read the manifest `{}`", path.display()))
+        let Versioned { format } = serde_json::from_slice(bytes)?;
+        ensure!(format == FORMAT, "it has format {format}, and this Weft reads {FORMAT}");
+        Ok(serde_json::from_slice(bytes)?)
     }
 }
 

@@ -7,7 +7,6 @@ use weftc_execution_shape::Shape;
 use super::survey::{Explored, Measurement};
 use crate::{
     frontend::Inputs,
-    function::Function,
     job::Job,
     run::{
         self, Call, Executor, Level, Totals,
@@ -30,9 +29,7 @@ pub(super) fn all(
     job: &mut Job,
     explored: &mut [Explored],
 ) -> Result<Option<Vec<Totals>>> {
-    let main = job.source.symbols().into_iter().find(|(symbol, _)| &**symbol == "main");
-    let has_main = main.is_some_and(|(_, op)| Function::defined_by(&job.source.ir, op).is_some());
-    if flags.entry.is_none() && !has_main {
+    if flags.entry.is_none() && !crate::host::has_main(&job.source) {
         return Ok(None);
     }
     let caller = Caller::new(flags, inputs, explored[0].target, job)?;

@@ -84,7 +84,7 @@ impl Args {
             }
             output::write_file(path, &summary::json(&stats))?;
         }
-        output::print(&table::text(&survey, self.all))
+        output::print(&crate::terminal::printable(&table::text(&survey, self.all)))
     }
 }
 

@@ -5,11 +5,13 @@ use std::{
     ffi::OsStr,
     fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
     sync::OnceLock,
 };
 
 use anyhow::{Context, Result, bail};
+
+use crate::temporary::Scratch;
 
 /// The newest release whose IR the reader is tested against.
 const NEWEST_KNOWN: u32 = 22;
@@ -42,15 +44,19 @@ impl Tool {
             );
         };
         let mut command = Command::new(path);
-        // Stdin belongs to the user's program.
-        command.stdin(Stdio::null()).arg("-w");
+        command.arg("-w");
         Ok(command)
     }
 
     /// Runs its command and gives the stdout. `task` completes "clang could not ...".
-    pub(crate) fn run(&self, command: &mut Command, task: &str) -> Result<Vec<u8>> {
+    pub(crate) fn run(
+        &self,
+        command: &mut Command,
+        scratch: &Scratch,
+        task: &str,
+    ) -> Result<String> {
         let (name, variable) = (self.names[0], self.variable);
-        let output = command.output().with_context(|| {
+        let output = scratch.run(command).with_context(|| {
             format!(
                 "cannot run `{}` ({variable} chooses the {name})",
                 command.get_program().display()
@@ -58,9 +64,11 @@ impl Tool {
         })?;
         if !output.status.success() {
             let messages = String::from_utf8_lossy(&output.stderr);
-            bail!("{}", format!("{name} could not {task}\n{messages}").trim_end());
+            let crash = output.status.code().is_none().then(|| format!(" ({})", output.status));
+            let crash = crash.unwrap_or_default();
+            bail!("{}", format!("{name} could not {task}{crash}\n{messages}").trim_end());
         }
-        Ok(output.stdout)
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     fn find(&self) -> Option<PathBuf> {
@@ -100,8 +108,8 @@ impl Tool {
     }
 }
 
-/// `path`, spelled so that a compiler takes it neither for a flag nor for a file of flags.
+/// `path`, spelled so that a compiler takes it for no flag, file of flags or path in the sysroot.
 pub(super) fn operand(path: &Path) -> PathBuf {
-    let is_misleading = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+    let is_misleading = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@' | b'=', ..]);
     Path::new(if is_misleading { "." } else { "" }).join(path)
 }

@@ -52,6 +52,15 @@ impl Link {
         self.0.write_all(&message)
     }
 
+    /// Fails if the program has ended. During a launch, it sends nothing unasked.
+    fn check_open(&mut self) -> io::Result<()> {
+        self.0.set_nonblocking(true)?;
+        match self.receive(&mut [0]) {
+            Err(error) if error.kind() != ErrorKind::WouldBlock => Err(error),
+            _ => self.0.set_nonblocking(false),
+        }
+    }
+
     fn answer(&mut self) -> io::Result<bool> {
         let mut flag = [0];
         self.receive(&mut flag).map(|()| flag[0] != 0)
@@ -70,6 +79,8 @@ pub(super) struct HostMemory<'link> {
     pages: Map<u64, Box<Page>>,
     /// Why the link broke, which the kernel could only be told as a trap.
     broken: Option<io::Error>,
+    /// Each time that this wraps, the program is looked for: another of its threads may end it.
+    accesses: u16,
 }
 
 struct Page {
@@ -80,11 +91,15 @@ struct Page {
 
 impl<'link> HostMemory<'link> {
     pub(super) fn new(link: &'link mut Link) -> Self {
-        Self { link, pages: Map::default(), broken: None }
+        Self { link, pages: Map::default(), broken: None, accesses: 0 }
     }
 
     pub(super) fn check_link(&mut self) -> io::Result<()> {
         self.broken.take().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn check_program(&mut self) -> io::Result<()> {
+        self.link.check_open()
     }
 
     /// Ends the launch.
@@ -105,6 +120,10 @@ impl<'link> HostMemory<'link> {
     }
 
     fn index(&mut self, address: u64, is_store: bool) -> io::Result<Option<usize>> {
+        self.accesses = self.accesses.wrapping_add(1);
+        if self.accesses == 0 {
+            self.check_program()?;
+        }
         let start = address - offset(address) as u64;
         let index = match self.pages.get_index_of(&start) {
             Some(index) => index,

@@ -3,7 +3,6 @@
 mod link;
 mod process;
 mod profile;
-mod stub;
 
 use std::{
     ffi::{OsStr, OsString},
@@ -14,11 +13,11 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use weftc_core::{Diagnostic, Loc, Program, eval::Memory};
 use weftc_execution_shape::Shape;
+use weftc_host::Frame;
 
 use link::{HostMemory, Link};
 use process::Executable;
 pub(crate) use profile::{Profiled, profile};
-use stub::Frame;
 
 use crate::{function::Function, run::Call, target::Kernel};
 
@@ -44,9 +43,8 @@ impl HostProgram {
             "the input has no `main` that can run natively\n\
              help: call one function with `--entry NAME --arg ...`"
         );
-        let frames = stub::replace_kernels(&mut program, kernels)?;
-        stub::give_main_a_status(&mut program);
-        stub::resolve_multiply_adds(&mut program, shape);
+        let symbols: Vec<_> = kernels.iter().map(|kernel| kernel.symbol).collect();
+        let frames = weftc_host::prepare(&mut program, &symbols, shape)?;
         let (runtime, flags) = (include_str!("runtime.c"), ["-Wl,--wrap=main".to_owned()]);
         Ok(Self { executable: Executable::build(&program, runtime, &flags, libraries)?, frames })
     }
@@ -71,7 +69,7 @@ impl HostProgram {
     }
 }
 
-fn has_main(program: &Program) -> bool {
+pub(crate) fn has_main(program: &Program) -> bool {
     let main = program.symbols().into_iter().find(|(symbol, _)| &**symbol == "main");
     main.is_some_and(|(_, op)| Function::defined_by(&program.ir, op).is_some())
 }
@@ -96,6 +94,10 @@ fn serve(
         let results =
             launch(Call { function, arguments: &frame.arguments(&bytes), globals }, &mut memory);
         memory.check_link()?;
+        if results.is_err() {
+            // A kernel that outlives its program is not to blame.
+            memory.check_program()?;
+        }
         frame.put_results(&results?, &mut bytes);
         memory.finish(&bytes)?;
     }

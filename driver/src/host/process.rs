@@ -2,7 +2,7 @@
 
 use std::{
     ffi::{OsStr, OsString},
-    fs, io,
+    io,
     os::{
         fd::{AsRawFd, RawFd},
         unix::{net::UnixStream, process::CommandExt},
@@ -11,20 +11,19 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
 use weftc_core::Program;
 
 use super::link::{Link, PAGE};
 use crate::{
     cli::RUN_FAILED,
     frontend::tool::{CLANG, FLANG},
-    output,
+    temporary::Scratch,
 };
 
 /// The program's end of the socket: above the files that it will open, and below any usual limit.
 const SOCKET: RawFd = 251;
 
-pub(super) struct Executable(TempDir);
+pub(super) struct Executable(Scratch);
 
 /// The running program. Dropping this stops it.
 pub(super) struct Process(Child);
@@ -37,10 +36,10 @@ impl Executable {
         flags: &[String],
         libraries: &[OsString],
     ) -> Result<Self> {
-        let folder = output::temporary_folder()?;
-        let path = |name| folder.path().join(name);
-        fs::write(path("host.ll"), weftc_ll::write(program)?)?;
-        fs::write(path("runtime.c"), runtime)?;
+        let scratch = Scratch::new()?;
+        let path = |name| scratch.path().join(name);
+        scratch.write("host.ll", weftc_ll::write(program)?)?;
+        scratch.write("runtime.c", runtime)?;
 
         let symbols = program.symbols();
         let mentions = |prefixes: &[&str]| {
@@ -57,7 +56,11 @@ impl Executable {
         command.arg(path("host.ll")).args(["-x", "c"]).arg(path("runtime.c"));
         // Only flang knows where its runtime is, and it compiles no C.
         let linker = if mentions(&["_Fortran", "_Q"]) {
-            CLANG.run(command.args(["-c", "-working-directory"]).arg(folder.path()), task)?;
+            CLANG.run(
+                command.args(["-c", "-working-directory"]).arg(scratch.path()),
+                &scratch,
+                task,
+            )?;
             command = FLANG.command()?;
             command.arg("-pthread").args(flags.iter().filter(|flag| flag.starts_with("-Wl,")));
             command.args([path("host.o"), path("runtime.o")]).args(is_cxx.then_some("-lstdc++"));
@@ -66,10 +69,11 @@ impl Executable {
             &CLANG
         };
         for library in libraries {
-            command.arg("-l").arg(library);
+            // On its own, a name that starts with `@` would be a file of flags.
+            command.arg([OsStr::new("-l"), library].join(OsStr::new("")));
         }
-        linker.run(command.args(["-lm", "-o"]).arg(path("host")), task)?;
-        Ok(Self(folder))
+        linker.run(command.args(["-lm", "-o"]).arg(path("host")), &scratch, task)?;
+        Ok(Self(scratch))
     }
 
     /// Starts the program, and removes its files.
@@ -83,7 +87,9 @@ impl Executable {
         let mut command = Command::new(self.0.path().join("host"));
         command.arg0(name).args(arguments).stdin(stdin).stdout(stdout).stderr(stderr);
         hand_over(&mut command, its_end.as_raw_fd());
-        let child = command.spawn().context("cannot start the host program")?;
+        let child = command
+            .spawn()
+            .context("cannot start the host program (TMPDIR chooses where it is built)")?;
         Ok((Process(child), Link(own_end)))
     }
 }

@@ -36,7 +36,9 @@ enum ending { FINISHED, TOO_LONG, READ_INPUT, ACTED, NO_FILTER };
 // As the sixth argument of a system call, this takes it through the filter.
 #define APPROVED 0x57656674
 // Only for a program that spins inside a library, where nothing is counted.
-#define CPU_SECONDS 120
+#define CPU_SECONDS 20
+// About what a trapped system call costs, so that a loop around one also ends soon.
+#define CALL_CYCLES 4096
 
 static struct { uint64_t ending, counts[WEFT_BLOCKS]; } report;
 static uint64_t work;
@@ -60,10 +62,16 @@ static _Noreturn void end(enum ending ending) {
   for (;;) perform(SYS_exit_group, (long[5]){0});
 }
 
-void __weft_count(uint32_t block, uint32_t cycles) {
-  report.counts[block]++;
+static void spend(uint32_t cycles) {
   if ((work += cycles) > WEFT_WORK) end(TOO_LONG);
 }
+
+void __weft_count(uint32_t block, uint32_t cycles) {
+  report.counts[block]++;
+  spend(cycles);
+}
+
+static void on_time_limit(int signal) { end(TOO_LONG); }
 
 // To open a pipe or a device may take its data, so only files and folders are opened.
 static long open_to_read(long folder, long path, long flags) {
@@ -121,6 +129,7 @@ static long serve(long number, const long a[5]) {
 static void on_system_call(int signal, siginfo_t *call, void *context) {
   mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
   if (call->si_arch != ARCH) end(ACTED);
+  spend(CALL_CYCLES);
   RESULT = serve(call->si_syscall, (long[5]){ARGUMENTS});
 }
 
@@ -142,7 +151,8 @@ static void start(void) {
   };
   struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
   struct sigaction action = {.sa_sigaction = on_system_call, .sa_flags = SA_SIGINFO};
-  setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS});
+  setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS + 1});
+  signal(SIGXCPU, on_time_limit);
   // A crash must leave no core file.
   if (prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) || sigaction(SIGSYS, &action, 0) ||
       prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter))

@@ -16,7 +16,7 @@ use weftc_core::Program;
 use weftc_execution_shape::Shape;
 use weftc_ownership::{Instrumented, Profile};
 
-use super::{has_main, process::Executable, stub};
+use super::{has_main, process::Executable};
 
 /// The cycles of the host model after which the run is given up.
 const MOST_WORK: u64 = 1 << 31;
@@ -39,9 +39,7 @@ pub(crate) fn profile(
         return Ok(Err("the program has no `main`"));
     }
     let Instrumented { mut program, blocks, .. } = Instrumented::new(program)?;
-    weftc_to_llvm::lower(&mut program)?;
-    stub::give_main_a_status(&mut program);
-    stub::resolve_multiply_adds(&mut program, shape);
+    weftc_host::prepare(&mut program, &[], shape)?;
 
     let stdin = second_stdin();
     let flags = [

@@ -76,7 +76,8 @@ void __weft_launch(uint64_t kernel, void *frame, uint64_t size) {
   sigset_t all, saved_mask;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &saved_mask);
-  pthread_mutex_lock(turn);
+  // It fails if another process died in the middle of its launch.
+  if (pthread_mutex_lock(turn)) fail();
   send_bytes(&kernel, sizeof kernel);
   send_bytes(frame, size);
   struct { uint64_t kind; char *address; } request;
@@ -106,6 +107,7 @@ __attribute__((constructor(100))) static void start(void) {
   pthread_mutexattr_t shared;
   pthread_mutexattr_init(&shared);
   pthread_mutexattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
+  pthread_mutexattr_setrobust(&shared, PTHREAD_MUTEX_ROBUST);
   turn = new_pages(sizeof *turn, MAP_SHARED);
   pthread_mutex_init(turn, &shared);
 }

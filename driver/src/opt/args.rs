@@ -3,8 +3,8 @@
 use std::{ffi::OsString, path::PathBuf};
 
 use clap::{Args as _, Command, ValueEnum};
-use weftc_core::{Diagnostic, Loc, Result};
-use weftc_passes::{Pipeline, Step, StepDef, did_you_mean};
+use weftc_core::{Diagnostic, Loc, Result, did_you_mean};
+use weftc_passes::{Pipeline, Step, StepDef};
 
 /// Run passes on MLIR text or a `.ll` file, and print the result.
 ///
@@ -13,7 +13,7 @@ use weftc_passes::{Pipeline, Step, StepDef, did_you_mean};
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
 pub(crate) struct Args {
-    /// MLIR text, or LLVM IR if it is named *.ll
+    /// MLIR text, or LLVM IR if it is named *.ll or *.bc
     #[arg(default_value = "-", value_name = "FILE")]
     pub(super) input: PathBuf,
     /// Where to write the result
@@ -86,11 +86,11 @@ const STEP_FLAG: &str = "step";
 
 impl Args {
     pub(super) fn language(&self) -> Language {
-        let is_ll = self.output.extension().is_some_and(|extension| extension == "ll");
+        let is_ll = crate::input::has_extension(&self.output, "ll");
         self.emit.unwrap_or(if is_ll { Language::Llvm } else { Language::Mlir })
     }
 
-    pub(super) fn pipeline(&self) -> Result<Pipeline> {
+    pub(crate) fn pipeline(&self) -> Result<Pipeline> {
         let mut pipeline = Pipeline::parse(self.pass_pipeline.as_deref().unwrap_or_default())?;
         for flag in &self.steps {
             let (name, options) = flag.split_once('=').unwrap_or((flag, ""));

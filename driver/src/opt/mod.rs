@@ -4,14 +4,8 @@ mod args;
 mod expectations;
 mod listing;
 
-use std::{
-    fs,
-    io::{self, Read},
-    path::Path,
-    process::ExitCode,
-};
+use std::{path::Path, process::ExitCode};
 
-use anyhow::Context as _;
 use weftc_core::{Diagnostic, Loc, Name, ParseOptions, PrintOptions, Program, Result};
 use weftc_passes::{Candidate, Context, Decision, Dropped, Pipeline, Role, State};
 
@@ -20,8 +14,9 @@ pub(crate) use args::{Args, respell};
 use self::{args::Language, listing::Timings};
 use crate::{
     cli::{REFUSED, WRONG_USAGE},
-    fabric, includes, output,
-    render::{self, Source},
+    fabric, frontend, includes,
+    input::{Text, has_extension},
+    output, render, terminal,
 };
 
 /// The line between two inputs, and between two results.
@@ -38,24 +33,23 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::from(WRONG_USAGE));
         }
     };
-    let (name, text) = read(&args.input)?;
+    let Text { name, bytes: text } = read(&args.input)?;
     let context = context(args, &pipeline)?;
-    let source = Source { name, text: &text };
-    let mut job = Job { args, pipeline, context, source, timings: Timings::default() };
+    let mut job = Job { args, pipeline, context, name, timings: Timings::default() };
 
     let mut results = Vec::new();
-    let mut has_failed = false;
-    for part in parts(&text, args.split_input_file.as_deref()) {
+    let (mut printer, mut has_failed) = (render::Printer::default(), false);
+    for part in parts(text, args.split_input_file.as_deref()) {
         let mut errors =
             job.process(part).map(|result| results.push(result)).err().unwrap_or_default();
         if args.verify_diagnostics {
             errors = expectations::mismatches(name, part, &errors);
         }
-        errors.iter().for_each(|error| job.show(error));
+        errors.iter().for_each(|error| printer.show(error));
         has_failed |= !errors.is_empty();
     }
     if args.mlir_timing {
-        render::eprint(&job.timings.report());
+        terminal::eprint(&job.timings.report());
     }
     if has_failed {
         return Ok(ExitCode::from(REFUSED));
@@ -69,14 +63,12 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read(path: &Path) -> anyhow::Result<(Name, Vec<u8>)> {
-    if path != Path::new("-") {
-        let text = fs::read(path).with_context(|| format!("cannot read `{}`", path.display()))?;
-        return Ok((Name::new(&path.to_string_lossy()), text));
+fn read(path: &Path) -> anyhow::Result<Text> {
+    match path {
+        _ if path == "-" => Text::stdin(),
+        _ if has_extension(path, "bc") => frontend::disassemble(path),
+        _ => Text::read(path),
     }
-    let mut text = Vec::new();
-    io::stdin().read_to_end(&mut text).context("cannot read stdin")?;
-    Ok((Name::new("<stdin>"), text))
 }
 
 /// Building a Fabric takes time, so only a pipeline with a generator gets one.
@@ -132,7 +124,7 @@ struct Job<'a> {
     args: &'a Args,
     pipeline: Pipeline,
     context: Context,
-    source: Source<'a>,
+    name: Name,
     timings: Timings,
 }
 
@@ -156,12 +148,12 @@ impl Job<'_> {
     }
 
     fn transform(&mut self, part: Part) -> Result<State> {
-        let (args, name) = (self.args, self.source.name);
+        let (args, name) = (self.args, self.name);
         let mut state = State::from(self.timings.measure("Parser", || parse(name, part, args))?);
         for step in self.pipeline.steps() {
             let dump = |when: &str, state: &mut State| {
                 let text = print(state, args, Language::Mlir)?;
-                render::eprint(&format!("// -----// IR Dump {when} {step} //----- //\n{text}\n"));
+                terminal::eprint(&format!("// -----// IR Dump {when} {step} //----- //\n{text}\n"));
                 Ok::<_, Diagnostic>(())
             };
             if args.mlir_print_ir_before_all {
@@ -182,10 +174,6 @@ impl Job<'_> {
         }
         Ok(if args.print_identity { State::Candidates(state.into_outcome()) } else { state })
     }
-
-    fn show(&self, error: &Diagnostic) {
-        render::eprint(&render::diagnostic_in(error, Some(self.source)));
-    }
 }
 
 /// Whether there is a program or a candidate, and how many have been dropped.
@@ -197,7 +185,7 @@ fn census(state: &State) -> (bool, usize) {
 }
 
 fn parse(name: Name, Part { text, line_offset }: Part, args: &Args) -> Result<Program> {
-    let mut program = if name.to_ascii_lowercase().ends_with(".ll") {
+    let mut program = if ["ll", "bc"].iter().any(|it| has_extension(&args.input, it)) {
         weftc_ll::read(name, &[&b"\n".repeat(line_offset as usize), text].concat())?
     } else {
         let options =
@@ -257,5 +245,6 @@ fn mention(dropped: &Dropped) {
     let cause = dropped.diagnostics.first();
     let place = cause.and_then(|cause| cause.loc().source()).map(|point| format!("{point}: "));
     let cause = cause.map(|cause| format!(": {}", cause.message())).unwrap_or_default();
-    render::eprint(&format!("{}note: {}{cause}\n", place.unwrap_or_default(), verdict(dropped)));
+    let note = format!("{}note: {}{cause}", place.unwrap_or_default(), verdict(dropped));
+    terminal::eprint(&(terminal::one_line(&note) + "\n"));
 }

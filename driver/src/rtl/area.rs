@@ -1,13 +1,11 @@
 //! `weftc fabric show --area` and `weftc fabric measure`.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use weftc_fabric_model::{Fabric, KindId};
 use weftc_rtl::{Area, AreaModel};
 
 use super::tools::Tool;
-use crate::output;
+use crate::{summary, temporary::Scratch, terminal};
 
 /// Adds the kinds of `fabric` that `model` lacks, by synthesizing them.
 pub(crate) fn measure(model: &mut AreaModel, fabric: &Fabric) -> Result<()> {
@@ -16,18 +14,15 @@ pub(crate) fn measure(model: &mut AreaModel, fabric: &Fabric) -> Result<()> {
     }
     let yosys = Tool::yosys()?;
     let design = weftc_rtl::emit(fabric)?;
-    let folder = output::temporary_folder()?;
-    let files: Vec<(PathBuf, Vec<u8>)> =
-        design.iter().map(|(name, text)| (name.into(), text.clone().into())).collect();
-    output::write_folder(folder.path(), &files)?;
+    let scratch = Scratch::new()?;
+    design.iter().try_for_each(|(name, text)| scratch.write(name, text).map(drop))?;
     let sources: Vec<_> =
         design.iter().map(|(name, _)| name.as_str()).filter(|name| name.ends_with(".sv")).collect();
     for (id, _) in used_kinds(fabric) {
         let kind = fabric.kind(id);
         if model.get(kind).is_none() {
-            eprintln!("weftc: synthesizing the unit `{}` with {}", kind.name, yosys.version);
-            let report =
-                yosys.run(folder.path(), &["-q", "-p", &Area::script(fabric, id, &sources)])?;
+            summary::say(&format!("synthesizing the unit `{}` with {}", kind.name, yosys.version));
+            let report = yosys.run(&scratch, &["-q", "-p", &Area::script(fabric, id, &sources)])?;
             model.insert(
                 kind,
                 Area::from_report(&report).context("Yosys printed no cell count or path length")?,
@@ -50,7 +45,8 @@ pub(crate) fn describe(fabric: &Fabric) -> Result<String> {
         let kind = fabric.kind(id);
         let Area { cells, flip_flops, depth, .. } =
             model.get(kind).context("a kind was not measured")?;
-        text += &format!("{:<12} {units:>6} {cells:>10} {flip_flops:>11} {depth:>12}\n", kind.name);
+        let name = terminal::one_line(&kind.name);
+        text += &format!("{name:<12} {units:>6} {cells:>10} {flip_flops:>11} {depth:>12}\n");
         total += cells * units as u64;
     }
     Ok(text

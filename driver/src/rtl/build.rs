@@ -14,7 +14,7 @@ use anyhow::Result;
 use weftc_fabric_model::Fabric;
 
 use super::{progress::Progress, tools::Tool};
-use crate::output;
+use crate::temporary::Scratch;
 
 const VERILATOR_FLAGS: &str = "--cc --prefix Vweft --top-module weft_harness --Mdir model \
     -Wno-fatal -Wno-lint -Wno-style --no-timing --no-decoration --x-assign fast --x-initial fast \
@@ -35,7 +35,7 @@ pub(super) struct Recipe<'a> {
     fabric: &'a Fabric,
     traced: bool,
     verilator: Tool,
-    sources: Vec<(PathBuf, Vec<u8>)>,
+    sources: Vec<(String, String)>,
     verilator_flags: String,
     cxx_flags: String,
 }
@@ -55,7 +55,6 @@ impl<'a> Recipe<'a> {
             ("harness.cpp", include_str!("harness.cpp")),
         ];
         let design = weftc_rtl::emit(fabric)?.into_iter();
-        let design = design.map(|(name, text)| (name.into(), text.into()));
         let (banks, trace) = (fabric.banks(), if traced { TRACE_FLAGS } else { "" });
         Ok(Self {
             fabric,
@@ -72,10 +71,8 @@ impl<'a> Recipe<'a> {
         let Self { verilator, verilator_flags, cxx_flags, .. } = self;
         let settings =
             [&verilator.version, verilator_flags, cxx_flags, HOT, COLD, env::consts::ARCH];
-        let sources = self
-            .sources
-            .iter()
-            .flat_map(|(name, text)| [name.as_os_str().as_encoded_bytes(), text]);
+        let sources =
+            self.sources.iter().flat_map(|(name, text)| [name.as_bytes(), text.as_bytes()]);
         let mut hasher = blake3::Hasher::new();
         for part in settings.map(str::as_bytes).into_iter().chain(sources) {
             hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
@@ -87,33 +84,39 @@ impl<'a> Recipe<'a> {
         )
     }
 
-    /// Gives the path of the library, in `folder`.
-    pub(super) fn build(&self, folder: &Path, jobs: usize, progress: &Progress) -> Result<PathBuf> {
+    /// Gives the path of the library, in `scratch`.
+    pub(super) fn build(
+        &self,
+        scratch: &Scratch,
+        jobs: usize,
+        progress: &Progress,
+    ) -> Result<PathBuf> {
         let cxx = Tool::cxx()?;
         progress.begin();
-        output::write_folder(folder, &self.sources)?;
-        self.verilator.run(folder, &self.verilator_flags.split_whitespace().collect::<Vec<_>>())?;
+        self.sources.iter().try_for_each(|(name, text)| scratch.write(name, text).map(drop))?;
+        self.verilator
+            .run(scratch, &self.verilator_flags.split_whitespace().collect::<Vec<_>>())?;
 
-        let root = self.verilator.run(folder, &["--getenv", "VERILATOR_ROOT"])?;
+        let root = self.verilator.run(scratch, &["--getenv", "VERILATOR_ROOT"])?;
         let includes = [format!("-I{root}/include"), format!("-I{root}/include/vltstd")];
-        let batches = self.batches(folder)?;
+        let batches = self.batches(scratch.path())?;
         let objects: Vec<_> = (0..batches.len()).map(|index| format!("batch{index}.o")).collect();
         let compile = |index: usize| {
             let (batch, source) = (&batches[index], format!("batch{index}.cpp"));
             let lines = batch.files.iter().map(|file| format!("#include \"{file}\"\n"));
-            fs::write(folder.join(&source), lines.collect::<String>())?;
+            scratch.write(&source, lines.collect::<String>())?;
             let mut arguments: Vec<_> = self.cxx_flags.split(' ').collect();
             arguments.extend(cxx.version.contains("clang").then_some(CLANG_NESTING));
             arguments.extend(includes.iter().map(String::as_str));
             arguments.extend([batch.optimization, "-c", &source, "-o", &objects[index]]);
-            cxx.run(folder, &arguments).map(drop)
+            cxx.run(scratch, &arguments).map(drop)
         };
         in_parallel(batches.len(), jobs, progress, compile)?;
 
         let mut arguments = vec!["-shared", "-pthread", "-s", "-o", LIBRARY];
         arguments.extend(objects.iter().map(String::as_str));
-        cxx.run(folder, &arguments)?;
-        Ok(folder.join(LIBRARY))
+        cxx.run(scratch, &arguments)?;
+        Ok(scratch.path().join(LIBRARY))
     }
 
     /// All C++ of the model. The slowest to compile comes first, so that the cores end together.

@@ -9,12 +9,13 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::progress::Progress;
+use crate::temporary::Scratch;
 
 /// The entry named `key`. If there is none, `build` makes it in the empty folder that it is given.
 pub(super) fn find_or_build(
     key: &str,
     progress: &Progress,
-    build: impl FnOnce(&Path) -> Result<PathBuf>,
+    build: impl FnOnce(&Scratch) -> Result<PathBuf>,
 ) -> Result<PathBuf> {
     let folder = folder()?;
     let entry = folder.join(format!("{key}.so"));
@@ -28,9 +29,8 @@ pub(super) fn find_or_build(
     if !entry.is_file() {
         let prefix = format!("{key}.build");
         remove_leftovers(&folder, &prefix);
-        let scratch = tempfile::Builder::new().prefix(&prefix).tempdir_in(&folder);
-        let scratch = scratch.with_context(unwritable)?;
-        let built = build(scratch.path())?;
+        let scratch = Scratch::within(&folder, &prefix).with_context(unwritable)?;
+        let built = build(&scratch)?;
         let synced = File::open(&built).and_then(|file| file.sync_all());
         synced.and_then(|()| fs::rename(&built, &entry)).with_context(unwritable)?;
         progress.finish(&entry);
@@ -63,7 +63,7 @@ fn lock(folder: &Path, key: &str, progress: &Progress) -> std::io::Result<File> 
     Ok(file)
 }
 
-/// Removes the folders of interrupted builds. One that stays costs only space.
+/// Removes the folders of builds that ended with the machine. One that stays costs only space.
 fn remove_leftovers(folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(prefix) {

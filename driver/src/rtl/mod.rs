@@ -73,9 +73,8 @@ impl Board {
     /// Builds the model, unless the cache has it.
     pub(crate) fn new(flags: &Flags, target: &Target) -> Result<Self> {
         let fabric = &target.fabric;
-        let file = flags.waves.as_deref().filter(|path| path.is_dir() || !output::is_stream(path));
+        let file = flags.waves.as_deref().filter(|path| !output::is_stream(path));
         let stage = |path: &Path| {
-            ensure!(!path.is_dir(), "cannot write `{}`: it is a folder", path.display());
             Staged::new(path, &[]).with_context(|| format!("cannot write `{}`", path.display()))
         };
         // A bad path is refused before the build, and an interrupted build leaves nothing there.
@@ -83,7 +82,7 @@ impl Board {
 
         let recipe = Recipe::new(fabric, flags.waves.is_some())?;
         let progress = Progress::new(fabric.name(), target.quiet);
-        let build = |folder: &_| recipe.build(folder, target.jobs, &progress);
+        let build = |scratch: &_| recipe.build(scratch, target.jobs, &progress);
         let library = cache::find_or_build(&recipe.key(), &progress, build)?;
 
         let waves = file.map(stage).transpose()?;

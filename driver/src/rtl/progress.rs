@@ -1,14 +1,14 @@
 //! What a build of the model says on stderr while it runs.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     path::Path,
     time::Instant,
 };
 
 use weftc_core::Name;
 
-use crate::summary;
+use crate::{summary, terminal};
 
 pub(super) struct Progress {
     fabric: Name,
@@ -38,8 +38,8 @@ impl Progress {
                 self.say(&line);
             }
         } else if !self.quiet {
-            // The cursor returns to the start, so whatever comes next overwrites the line.
-            let _ = write!(io::stderr(), "weftc: {line}\x1b[K\r");
+            // The line only grows, and whatever comes next overwrites it.
+            terminal::eprint(&format!("weftc: {line}\r"));
         }
     }
 

@@ -49,9 +49,8 @@ fn a_deadlock_is_reported_as_the_simulator_reports_it() -> Result<()> {
     let mut simulator = Simulator::new(&fabric, &image)?;
     let graph = MappedGraph { symbol, kernel: 0, is_fallback: false, netlist, mapping, image };
 
-    let folder = output::temporary_folder()?;
-    let library =
-        Recipe::new(&fabric, false)?.build(folder.path(), 2, &Progress::new(symbol, true))?;
+    let scratch = crate::temporary::Scratch::new()?;
+    let library = Recipe::new(&fabric, false)?.build(&scratch, 2, &Progress::new(symbol, true))?;
     let model = Model::open(&library, fabric.banks(), None)?;
     let mut board = Board { fabric, model, configured: None, stalls: None, waves: None };
 

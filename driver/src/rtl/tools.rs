@@ -10,6 +10,8 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::temporary::Scratch;
+
 const OLDEST_VERILATOR: u32 = 5;
 /// The first errors say what is wrong, and thousands may follow.
 const LINES_SHOWN: usize = 20;
@@ -76,13 +78,12 @@ impl Tool {
         Ok(Self { program, version: String::from_utf8_lossy(&output.stdout).trim().to_owned() })
     }
 
-    /// Runs it in `folder`, and gives its stdout.
-    pub(super) fn run(&self, folder: &Path, arguments: &[&str]) -> Result<String> {
+    /// Runs it in `scratch`, and gives its stdout.
+    pub(super) fn run(&self, scratch: &Scratch, arguments: &[&str]) -> Result<String> {
         let name = self.program.display();
         let mut command = Command::new(&self.program);
-        // Stdin belongs to the user's program.
-        command.args(arguments).current_dir(folder).stdin(Stdio::null());
-        let output = command.output().with_context(|| format!("cannot run `{name}`"))?;
+        command.args(arguments).current_dir(scratch.path());
+        let output = scratch.run(&mut command).with_context(|| format!("cannot run `{name}`"))?;
         if !output.status.success() {
             let messages = String::from_utf8_lossy(&output.stderr);
             let messages = messages.lines().take(LINES_SHOWN).collect::<Vec<_>>().join("\n");

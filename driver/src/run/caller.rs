@@ -42,7 +42,7 @@ pub(crate) struct Flags {
         requires = "entry",
         allow_hyphen_values = true
     )]
-    values: Vec<String>,
+    values: Vec<OsString>,
     /// The arguments of the program's `main`
     #[arg(last = true, value_name = "PROGRAM ARGS", conflicts_with = "entry")]
     pub arguments: Vec<OsString>,

@@ -1,6 +1,9 @@
 //! `run --entry`: one function, called with scalars and NumPy arrays.
 
-use std::{cell::RefCell, path::Path};
+use std::{
+    cell::RefCell,
+    ffi::{OsStr, OsString},
+};
 
 use anyhow::{Context, Result, bail, ensure};
 use weftc_complex::complex_type;
@@ -36,7 +39,7 @@ impl Entry {
         program: &Program,
         name: &str,
         symbol: Name,
-        values: &[String],
+        values: &[OsString],
     ) -> Result<Self> {
         let function = Function::named(program, symbol);
         let parameters = function.parameters(&program.ir);
@@ -58,7 +61,9 @@ impl Entry {
             let accessed = function.accessed_type(&program.ir, position);
             // Fortran passes even one number by reference.
             let part = accessed.map(|ty| weftc_complex_lowering::part_of(ty).unwrap_or(ty));
-            let implied = part.filter(|ty| ty.float_kind().is_some() && scalar::is_complex(value));
+            let implied = part.filter(|ty| {
+                ty.float_kind().is_some() && scalar::is_complex(&value.to_string_lossy())
+            });
             let referenced = function.referenced_type(&program.ir, position);
             let passed = match referenced.or(implied.map(complex_type)) {
                 Some(number) if value != "null" => entry.pass_reference(position, number, value),
@@ -71,9 +76,10 @@ impl Entry {
     }
 
     /// Passes the address of a number, or of the first of an array.
-    fn pass_reference(&mut self, position: usize, ty: Type, value: &str) -> Result<()> {
-        let array = if is_file(value) {
-            let array = Array::read(value.as_ref())?;
+    fn pass_reference(&mut self, position: usize, ty: Type, given: &OsStr) -> Result<()> {
+        let value = &*given.to_string_lossy();
+        let array = if is_file(given) {
+            let array = Array::read(given.as_ref())?;
             ensure!(array.element.holds_type(ty), "`{value}` holds {}", array.element);
             array
         } else {
@@ -95,14 +101,18 @@ impl Entry {
         position: usize,
         ty: Type,
         accessed: Option<Type>,
-        value: &str,
+        given: &OsStr,
     ) -> Result<()> {
+        let value = &*given.to_string_lossy();
         let (element, shape) = match ty.kind() {
             TypeKind::MemRef { shape, element, layout: None, .. } => (Some(*element), Some(shape)),
             _ if ty == weftc_llvm::ptr_type() => (accessed, None),
             _ => {
-                let number =
-                    if is_file(value) { Value::read(value, ty) } else { Value::parse(value, ty) };
+                let number = if is_file(given) {
+                    Value::read(given.as_ref(), ty)
+                } else {
+                    Value::parse(value, ty)
+                };
                 self.arguments.extend(number?.numbers.into_iter().map(|(_, bits)| bits));
                 return Ok(());
             }
@@ -111,8 +121,8 @@ impl Entry {
             self.arguments.push(0);
             return Ok(());
         }
-        ensure!(is_file(value), "it needs a .npy file, not `{value}`");
-        let array = Array::read(value.as_ref())?;
+        ensure!(is_file(given), "it needs a .npy file, not `{value}`");
+        let array = Array::read(given.as_ref())?;
         if let Some(element) = element {
             let fits = match element.scalar() {
                 _ if shape.is_some() => array.element.holds_type(element),
@@ -158,6 +168,6 @@ impl Entry {
     }
 }
 
-fn is_file(value: &str) -> bool {
-    Path::new(value).extension().is_some_and(|it| it.eq_ignore_ascii_case("npy"))
+fn is_file(value: &OsStr) -> bool {
+    crate::input::has_extension(value.as_ref(), "npy")
 }

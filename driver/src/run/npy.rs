@@ -1,6 +1,6 @@
 //! NumPy's `.npy` files.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
@@ -9,6 +9,7 @@ use weftc_core::{Type, eval::Scalar};
 const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy's own limit. The header's parser recurses.
 const MAX_HEADER: usize = 10_000;
+const MAX_BYTES: u64 = 2 << 30;
 
 /// An array of little-endian numbers, in row-major order.
 pub(super) struct Array {
@@ -91,8 +92,8 @@ impl std::fmt::Display for Element {
 
 impl Array {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let read = || Self::decode(&fs::read(path)?);
-        read().with_context(|| format!("cannot read `{}`", path.display()))
+        Self::decode(&crate::input::bytes(path, MAX_BYTES)?)
+            .with_context(|| format!("cannot read `{}`", path.display()))
     }
 
     fn decode(mut bytes: &[u8]) -> Result<Self> {

@@ -1,5 +1,7 @@
 //! An entry's arguments and results, between text, `.npy` files and words.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use weftc_complex::part_type;
 use weftc_core::{Type, TypeKind, eval::Scalar};
@@ -41,9 +43,10 @@ impl Value {
     }
 
     /// The one number in a `.npy` file.
-    pub(super) fn read(path: &str, ty: Type) -> Result<Self> {
+    pub(super) fn read(file: &Path, ty: Type) -> Result<Self> {
+        let path = file.display();
         Self::number(ty, |scalar, _| {
-            let Array { element, data, .. } = Array::read(path.as_ref())?;
+            let Array { element, data, .. } = Array::read(file)?;
             ensure!(element.holds_type(ty), "`{path}` holds {element}");
             ensure!(
                 data.len() == element.bytes,

@@ -2,15 +2,15 @@
 
 mod lowered;
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use weftc_core::{Name, Program};
 use weftc_witness::{Circuit, Difference, Evaluation, Options};
 
 use crate::{
     frontend::Text,
-    includes, output, rtl,
+    includes, input, output, rtl,
     run::Level,
     summary::{self, Stats, timed},
     target,
@@ -67,9 +67,8 @@ impl Args {
         (options.field, options.max_steps) =
             (self.field.as_deref().map(Name::new), self.max_cycles);
         let mut circuit = timed(&mut frontend, || Circuit::new(&program, options))?;
-        let file = Name::new(&self.inputs.to_string_lossy());
-        let json = fs::read(&self.inputs).with_context(|| format!("cannot read `{file}`"))?;
-        let inputs = timed(&mut frontend, || circuit.read_inputs(file, &json))?;
+        let json = input::Text::read(&self.inputs)?;
+        let inputs = timed(&mut frontend, || circuit.read_inputs(json.name, json.bytes))?;
 
         let mut seconds = 0.0;
         let checked =

@@ -73,7 +73,9 @@ impl ExtraUnit {
     fn check(&self, tiles: u32) -> Result<(), String> {
         let Self { op, count, timing } = *self;
         if OpDef::lookup(&op).is_none_or(|def| def.meaning.is_none()) {
-            return Err(format!("no op with a meaning is named `{op}`"));
+            let hint = OpDef::lookup(&op).is_none().then(|| OpDef::did_you_mean(&op)).flatten();
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+            return Err(format!("no op with a meaning is named `{op}`{hint}"));
         }
         within(&format!("the number of `{op}` units"), count.into(), 1..=tiles)?;
         within(&format!("the latency of `{op}`"), timing.latency.into(), limits::CYCLES)?;

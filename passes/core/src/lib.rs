@@ -28,7 +28,7 @@ pub use generator::{DropReason, Dropped, Generator, Offspring};
 pub use lineage::{Choice, Decision, Edge};
 pub use options::{OptionDef, OptionKind, Options};
 pub use pipeline::{Outcome, Pipeline, State, Step, quote};
-pub use registry::{Role, StepDef, Turn, did_you_mean};
+pub use registry::{Role, StepDef, Turn};
 pub use site::{Edit, Focus, Site};
 
 use weftc_core::{Program, Result};

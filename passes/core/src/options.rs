@@ -2,9 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use weftc_core::{Diagnostic, Loc, Result, fail};
+use weftc_core::{Diagnostic, Loc, Result, did_you_mean, fail};
 
-use crate::{StepDef, did_you_mean, quote};
+use crate::{StepDef, quote};
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -105,7 +105,10 @@ impl Options {
             fail!(Loc::Unknown, "option `{key}` of `{name}` needs a value: {key}={kind}");
         };
         if !kind.accepts(value) {
-            fail!(Loc::Unknown, "option `{key}` of `{name}` must be {kind}, not `{value}`");
+            let message = format!("option `{key}` of `{name}` must be {kind}, not `{value}`");
+            let words = if let OptionKind::OneOf(words) = kind { words } else { &[] };
+            let suggestion = did_you_mean(value, words.iter().copied());
+            return Err(Diagnostic::error(Loc::Unknown, message).with_suggestion(suggestion));
         }
         if !option.is_repeated && self.text(key).is_some() {
             fail!(Loc::Unknown, "option `{key}` of `{name}` is given twice");

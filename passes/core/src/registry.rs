@@ -1,6 +1,6 @@
 //! The passes and generators that are linked into this program.
 
-use weftc_core::{Diagnostic, Loc, Result};
+use weftc_core::{Diagnostic, Loc, Result, did_you_mean};
 
 use crate::{Generator, OptionDef, Options, Pass};
 
@@ -119,14 +119,4 @@ impl StepDef {
             }
         }
     }
-}
-
-/// Suggests the known name that is closest to a mistyped one, if any is close.
-pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let tolerance = typed.len().div_ceil(3);
-    let scored = known.into_iter().map(|name| (strsim::damerau_levenshtein(typed, name), name));
-    let close = |&(distance, name): &(usize, &str)| {
-        distance <= tolerance || (typed.len() >= 4 && name.contains(typed))
-    };
-    scored.filter(close).min().map(|(_, name)| format!("did you mean `{name}`?"))
 }

@@ -1,8 +1,7 @@
 //! Finds a function by the name that it has in its source language.
 
 use cpp_demangle::{DemangleOptions, Symbol};
-use weftc_core::{Diagnostic, Loc, Name, Op, Program, Result, Traits};
-use weftc_passes::did_you_mean;
+use weftc_core::{Diagnostic, Loc, Name, Op, Program, Result, Traits, did_you_mean};
 
 /// The most functions that an error lists.
 const MAX_LISTED: usize = 8;

@@ -15,9 +15,6 @@ use crate::{
     value::{Value, fault},
 };
 
-const FIELDS_HELP: &str =
-    "name one that LLZK knows, such as bn254 or babybear, or one that `llzk.fields` declares";
-
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -64,8 +61,7 @@ impl<'p> Circuit<'p> {
         let unnamed_field =
             options.field.map_or_else(|| only_field(program), |name| Ok(Some(name)))?;
         if let Some(name) = unnamed_field {
-            let unknown = || fault(format!("no field is called `{name}`")).with_help(FIELDS_HELP);
-            fields.assume(fields.named(&name).ok_or_else(unknown)?);
+            fields.assume(fields.named(&name)?);
         }
         let mut machine = Machine::new(program, fields, options.max_steps);
         let mut resolve = || {

@@ -1,7 +1,7 @@
 //! The arguments of the main struct's `@compute`, read from JSON and checked against their types.
 
 use num_bigint::BigInt;
-use weftc_core::{Diagnostic, Loc, Name, Op, Result, Set, Type};
+use weftc_core::{Diagnostic, Loc, Name, Op, Result, Set, Type, did_you_mean};
 use weftc_llzk::{ArrayType, Constant, FeltType};
 
 use crate::{
@@ -195,7 +195,9 @@ fn by_name<'a>(
             let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
             let error =
                 Diagnostic::error(key.loc(), format!("the circuit has no input `{prefix}{name}`"));
-            return Err(error.with_help(format!("the keys here are: {known}")));
+            let hint = did_you_mean(&name, names.iter().map(|name| name.as_str()));
+            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+            return Err(error.with_help(format!("the keys here are: {known}{hint}")));
         };
         if let Some(first) = given[index].replace(value) {
             let error =

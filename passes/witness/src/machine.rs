@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use weftc_core::{Attr, Ir, Map, Op, OpView, Program, Result, Type};
-use weftc_llzk::{AffineMap, Field, Fields, Symbols};
+use weftc_llzk::{AffineMap, FeltType, Field, Fields, Symbols};
 
 use crate::{
     code::Code,
@@ -82,7 +82,12 @@ impl<'p> Machine<'p> {
     }
 
     pub(crate) fn field_of(&self, ty: Type) -> Result<Field> {
-        self.fields.of(ty).ok_or_else(|| fault(format!("the prime of {ty} is not known")))
+        self.fields.of(ty).ok_or_else(|| {
+            let name = FeltType::of(ty).and_then(|felt| felt.field);
+            let help =
+                name.and_then(|name| Some(self.fields.named(name).err()?.help()?.to_owned()));
+            fault(format!("the prime of {ty} is not known")).with_suggestion(help)
+        })
     }
 
     pub(crate) fn apply_map(&mut self, map: Attr, inputs: &[i64]) -> Result<i64> {

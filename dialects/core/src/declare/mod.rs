@@ -89,6 +89,11 @@ impl OpDef {
         BY_NAME.get(name).copied()
     }
 
+    /// Suggests the op that a mistyped name may stand for.
+    pub fn did_you_mean(typed: &str) -> Option<String> {
+        crate::text::suggest(typed, "")
+    }
+
     /// The declaration that stands in for an op of a dialect that is not linked in.
     pub(crate) fn unregistered(name: Name) -> &'static OpDef {
         static DEFS: LazyLock<Mutex<FxHashMap<Name, &OpDef>>> = LazyLock::new(Mutex::default);

@@ -25,6 +25,7 @@ mod signature;
 mod write;
 
 pub use read::{Argument, OpParser, OpState, Operand, Parser, parse};
+pub(crate) use registry::suggest;
 pub use signature::{FUNCTION_SYNTAX, Signature};
 pub use write::{OpPrinter, Printer, RegionStyle, print};
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{AttrDef, OpDef, TypeDef};
+use crate::{AttrDef, OpDef, TypeDef, spelling::closest_qualified};
 
 pub(super) fn type_def(name: &str) -> Option<&'static TypeDef> {
     static DEFS: LazyLock<FxHashMap<&str, &TypeDef>> =
@@ -16,6 +16,16 @@ pub(super) fn attr_def(name: &str) -> Option<&'static AttrDef> {
     static DEFS: LazyLock<FxHashMap<&str, &AttrDef>> =
         LazyLock::new(|| inventory::iter::<&AttrDef>().map(|&def| (def.name, def)).collect());
     DEFS.get(name).copied()
+}
+
+/// Suggests the op, or with the `sigil` of one the type or attribute, that `typed` may stand for.
+pub(crate) fn suggest(typed: &str, sigil: &str) -> Option<String> {
+    let known: Vec<_> = match sigil {
+        "!" => inventory::iter::<&TypeDef>().map(|def| def.name).collect(),
+        "#" => inventory::iter::<&AttrDef>().map(|def| def.name).collect(),
+        _ => OpDef::all().map(|def| def.name).collect(),
+    };
+    closest_qualified(typed, &known).map(|name| format!("did you mean `{sigil}{name}`?"))
 }
 
 /// The part of `dialect.name` before the first dot.

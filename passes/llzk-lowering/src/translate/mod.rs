@@ -43,8 +43,7 @@ pub(crate) struct Translated {
 pub(crate) fn translate(ir: &Ir, module: Op, unnamed_field: Option<Name>) -> Result<Translated> {
     let mut fields = Fields::new(ir, module)?;
     if let Some(name) = unnamed_field {
-        let unknown = || Diagnostic::error(Loc::Unknown, format!("no field is called `{name}`"));
-        fields.assume(fields.named(&name).ok_or_else(unknown)?);
+        fields.assume(fields.named(&name)?);
     }
     let symbols = &Symbols::new(ir, module);
     let clones = &Clones::of(ir, module);

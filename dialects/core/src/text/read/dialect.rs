@@ -74,6 +74,7 @@ impl<'a> Parser<'a> {
             false => Err(unknown(format!(": there is no dialect `{dialect}`"))
                 .with_help("`weftc opt --allow-unregistered-dialect` keeps it as it is")),
         }
+        .map_err(|error| error.with_suggestion(registry::suggest(name, sigil)))
     }
 
     pub(super) fn dialect_attr(&mut self) -> Result<Attr> {

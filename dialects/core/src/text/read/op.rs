@@ -148,7 +148,7 @@ impl<'a> OpParser<'a> {
             OpDef::lookup(word).or_else(|| self.default_dialects.iter().rev().find_map(in_dialect))
         else {
             if !word.contains('.') {
-                return Err(self.expected("an op"));
+                return Err(self.expected("an op").with_suggestion(OpDef::did_you_mean(word)));
             }
             self.admit_unknown("op", "", word, self.position)?;
             fail!(loc, "`{word}` is not registered, so only its generic form can be read");

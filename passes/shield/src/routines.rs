@@ -2,12 +2,12 @@
 
 use weftc_core::Set;
 
-use super::outline::Outline;
+use crate::outline::Outline;
 
 const END: &str = "llvm.lifetime.end.p0";
 
 /// The symbol and the LLVM IR of what a kernel calls in place of the declared function `name`.
-pub(super) fn replacement(name: &str) -> Option<(String, String)> {
+pub(crate) fn replacement(name: &str) -> Option<(String, String)> {
     let (ty, (parameters, body)) = match name {
         "llvm.powi.f32.i32" => ("float", POWER),
         "llvm.powi.f64.i32" => ("double", POWER),
@@ -24,7 +24,7 @@ pub(super) fn replacement(name: &str) -> Option<(String, String)> {
 
 /// Makes a local array of each heap block that the body frees by the very name that `malloc` gave it.
 /// Such are flang's array temporaries; a variable of the program is loaded before it is freed.
-pub(super) fn with_local_temporaries(module: &Outline, body: &str) -> String {
+pub(crate) fn with_local_temporaries(module: &Outline, body: &str) -> String {
     // LLVM 22 has dropped the size, and upgrades calls that give one unless it is declared without.
     let is_sized = module.declarations.get(END).is_none_or(|it| it.contains("(i64"));
     let whole = if is_sized { "i64 -1, " } else { "" };

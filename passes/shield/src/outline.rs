@@ -1,12 +1,12 @@
 //! The outline of LLVM IR as LLVM itself prints it: one entity a line, functions in braces.
 //!
-//! The front end edits clang's output at this level, so all that it does not touch reaches the
+//! The shield edits clang's output at this level, so all that it does not touch reaches the
 //! optimizer byte for byte.
 
 use weftc_core::Map;
 
 #[derive(Default)]
-pub(super) struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     /// By symbol, as it is spelled after the `@`.
     pub functions: Map<&'a str, Function<'a>>,
     pub declarations: Map<&'a str, &'a str>,
@@ -21,7 +21,7 @@ pub(super) struct Outline<'a> {
 
 /// `define <prefix> @<symbol>(<parameters>) <suffix> {`, and the lines up to the closing brace.
 #[derive(Clone, Copy)]
-pub(super) struct Function<'a> {
+pub(crate) struct Function<'a> {
     pub prefix: &'a str,
     pub parameters: &'a str,
     pub suffix: &'a str,
@@ -29,7 +29,7 @@ pub(super) struct Function<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(mut text: &'a str) -> Self {
+    pub(crate) fn of(mut text: &'a str) -> Self {
         let mut outline = Self::default();
         while !text.is_empty() {
             let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
@@ -82,7 +82,7 @@ impl<'a> Function<'a> {
         Some((symbol.name, function, rest))
     }
 
-    pub(super) fn print(&self, symbol: &str) -> String {
+    pub(crate) fn print(&self, symbol: &str) -> String {
         let Self { prefix, parameters, suffix, body } = self;
         format!("define {prefix} @{symbol}({parameters}) {suffix} {{\n{body}\n}}\n")
     }
@@ -90,7 +90,7 @@ impl<'a> Function<'a> {
 
 /// A name after a sigil such as `@` or `!`.
 #[derive(Clone, Copy)]
-pub(super) struct Reference<'a> {
+pub(crate) struct Reference<'a> {
     pub name: &'a str,
     start: usize,
     pub is_callee: bool,
@@ -103,7 +103,7 @@ impl Reference<'_> {
 }
 
 /// The names with this sigil, outside strings. A quoted name keeps its quotes.
-pub(super) fn references(text: &str, sigil: u8) -> impl Iterator<Item = Reference<'_>> {
+pub(crate) fn references(text: &str, sigil: u8) -> impl Iterator<Item = Reference<'_>> {
     unquoted(text).filter(move |&(_, byte)| byte == sigil).map(|(at, _)| {
         let rest = &text[at + 1..];
         let length = match rest.strip_prefix('"') {
@@ -116,7 +116,7 @@ pub(super) fn references(text: &str, sigil: u8) -> impl Iterator<Item = Referenc
 }
 
 /// Replaces each name with this sigil for which `new_name` gives another.
-pub(super) fn rename(
+pub(crate) fn rename(
     text: &str,
     sigil: u8,
     mut new_name: impl FnMut(Reference) -> Option<String>,
@@ -134,7 +134,7 @@ pub(super) fn rename(
 }
 
 /// Splits at the spaces outside strings.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     let spaces = unquoted(text).filter(|&(_, byte)| byte == b' ').map(|(at, _)| at);
     let mut start = 0;
     let words = spaces.chain([text.len()]).map(move |end| {
@@ -155,7 +155,7 @@ fn unquoted(text: &str) -> impl Iterator<Item = (usize, u8)> {
 }
 
 /// The symbol that a name spells.
-pub(super) fn unquote(name: &str) -> String {
+pub(crate) fn unquote(name: &str) -> String {
     let mut parts = name.trim_matches('"').split('\\');
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
     for part in parts {

@@ -1,23 +1,23 @@
 //! Keeps LLVM's optimizer from making the choices that are Weft's.
 //!
-//! [`apply`] edits unoptimized IR, and [`remove`] undoes in the optimized IR what was only a disguise:
+//! [`Shield::apply`] edits unoptimized IR, and [`Shield::remove`] undoes in the optimized IR what was only a disguise:
 //!
 //! - A kernel is `weak`, so nothing inlines it, specializes it or reasons about its calls.
 //! - It calls private copies of its helpers, which are always inlined. So what follows never
 //!   changes host code that shares a helper.
 //! - There, a math function is opaque and pure: it sets no `errno`, and is not folded or rewritten.
-//! - A few routines of the runtime have [bodies](routines) there, and temporaries are on the stack.
+//! - A few routines of the runtime have bodies there, and temporaries are on the stack.
 //! - Everywhere, `fmuladd` is opaque, for LLVM would fold it as fused.
 //!
 //! With no kernel named, any code may become one, and any may stay on the host. So math functions
 //! are opaque everywhere but keep their effects, and loops stay with their `restrict` parameters.
 
+mod outline;
+mod routines;
+
 use weftc_core::{Map, Set};
 
-use super::{
-    outline::{Function, Outline, Reference, references, rename, words},
-    routines,
-};
+use outline::{Function, Outline, Reference, references, rename, words};
 
 const OPAQUE: &str = "weft.opaque.";
 /// Messages show a symbol only up to its first dot.
@@ -31,8 +31,47 @@ const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erf
     expm1 fdim fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround \
     nextafter pow powi remainder scalbn sin sinh tan tanh tgamma";
 
-/// Shields the functions `kernels` of an unoptimized module.
-pub(super) fn apply(module: &Outline, kernels: &[&str]) -> String {
+/// An unoptimized module, as LLVM prints it, and the functions that must stay whole.
+pub struct Shield<'a> {
+    module: Outline<'a>,
+    kernels: Vec<&'a str>,
+}
+
+impl<'a> Shield<'a> {
+    /// `names` are as in the source. Gives `None` if one of them means no function.
+    pub fn new(module: &'a str, names: &[&str]) -> Option<Self> {
+        let module = Outline::of(module);
+        Some(Self { kernels: symbols_for(&module, names)?, module })
+    }
+
+    /// The module to optimize.
+    pub fn apply(&self) -> String {
+        apply(&self.module, &self.kernels)
+    }
+
+    /// Removes the disguises from what the optimizer has made of [`Self::apply`].
+    pub fn remove(&self, optimized: &str) -> String {
+        remove(optimized, &self.module, &self.kernels)
+    }
+}
+
+/// Every function that one of `names` could mean, as the module spells it; `None` if one means none.
+fn symbols_for<'a>(module: &Outline<'a>, names: &[&str]) -> Option<Vec<&'a str>> {
+    let mut symbols = Vec::new();
+    for name in names {
+        let is_named = |symbol: &&str| weftc_ownership::is_named(&outline::unquote(symbol), name);
+        let named: Vec<_> = module.functions.keys().copied().filter(is_named).collect();
+        // An exact symbol wins, and any other tie is for the caller to report.
+        match named.iter().find(|symbol| outline::unquote(symbol) == *name) {
+            Some(&exact) => symbols.push(exact),
+            None if named.is_empty() => return None,
+            None => symbols.extend(named),
+        }
+    }
+    Some(symbols)
+}
+
+fn apply(module: &Outline, kernels: &[&str]) -> String {
     let helpers = helpers(module, kernels);
     let mut declarations = Map::default();
     let mut redirect = |body: &str| {
@@ -110,8 +149,7 @@ fn is_inexact(name: &str) -> bool {
     MATH.split(' ').any(|known| stem == known || stem.strip_suffix(['f', 'l']) == Some(known))
 }
 
-/// Removes the disguises from `optimized`, which came from `apply(original, kernels)`.
-pub(super) fn remove(optimized: &str, original: &Outline, kernels: &[&str]) -> String {
+fn remove(optimized: &str, original: &Outline, kernels: &[&str]) -> String {
     let module = Outline::of(optimized);
     let mut text = module.prologue.join("\n") + "\n";
     for (symbol, function) in &module.functions {

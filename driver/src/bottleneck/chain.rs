@@ -17,6 +17,7 @@ const NEGLIGIBLE: f64 = 0.05;
 /// Why an iteration waits for the one `distance` before it, and what might help.
 pub(super) fn recurrence(
     names: &Names,
+    header: usize,
     steps: &[Step],
     distance: u32,
     failed_overlap_test: bool,
@@ -28,7 +29,10 @@ pub(super) fn recurrence(
     let firings = || steps.iter().filter(|step| matches!(step, Step::Firing { .. }));
     let is_tested = firings().any(|step| names.kind(step.actor()) == ActorKind::Iterate);
     let awaited = if is_tested { format!("the exit test of {earlier}") } else { earlier };
-    let words = format!("each waits for {awaited}, through {}", describe(names, steps));
+    let mut words = format!("each waits for {awaited}, through {}", describe(names, steps, Some(header)));
+    if distance > 1 {
+        words += &format!(", which {distance} iterations share");
+    }
     if let Some(order) = Order::on(names, steps) {
         return (format!("{words}; {}", order.describe(names, failed_overlap_test)), None);
     }
@@ -48,8 +52,10 @@ struct Part {
     cycles: f64,
 }
 
-/// "the float add at f.c:5 (3 cycles) and loop control (1 cycle)". The cycles add up to the chain's.
-pub(super) fn describe(names: &Names, steps: &[Step]) -> String {
+/// "the float add at f.c:5 (3 cycles) and control (1 cycle)". The cycles add up to the chain's.
+/// The line of the actor `named` goes without saying.
+pub(super) fn describe(names: &Names, steps: &[Step], named: Option<usize>) -> String {
+    let known_line = named.and_then(|actor| names.line(actor));
     let (mut control, mut at_banks, mut on_routes) = (0.0, 0.0, 0.0);
     let mut parts = Map::<String, Part>::default();
     for &step in steps {
@@ -62,7 +68,10 @@ pub(super) fn describe(names: &Names, steps: &[Step]) -> String {
                     control += f64::from(latency);
                     continue;
                 }
-                (names.definite(actor), f64::from(latency))
+                match known_line.is_some() && names.line(actor) == known_line {
+                    true => (format!("the {}", names.noun(actor)), f64::from(latency)),
+                    false => (names.definite(actor), f64::from(latency)),
+                }
             }
         };
         let part = parts.entry(name).or_insert(Part { first: step, steps: 0, cycles: 0.0 });
@@ -78,6 +87,7 @@ pub(super) fn describe(names: &Names, steps: &[Step]) -> String {
     let named = named.map(|(name, part)| match (part.steps, part.first) {
         (1, _) => (name.clone(), part.cycles),
         (copies, Step::Loop { .. }) => (format!("{copies} copies of {name}"), part.cycles),
+        (2, _) => (format!("{name} twice"), part.cycles),
         (copies, _) => (format!("{name} {copies} times"), part.cycles),
     });
     let more: usize = rest.iter().map(|&index| parts[index].steps).sum();

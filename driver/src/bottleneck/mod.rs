@@ -89,7 +89,7 @@ impl<'a> Study<'a> {
     fn headline(&self) -> String {
         let launches = self.measured.map_or(1, |activity| activity.launches) as f64;
         let launch = self.measured.map_or(self.paces.launch, |it| it.cycles as f64 / launches);
-        let chain = || chain::describe(&self.names, &self.paces.longest_chain);
+        let chain = || chain::describe(&self.names, &self.paces.longest_chain, None);
         let words = match self.ranked().first() {
             Some(pace) if pace.cycles as f64 >= self.paces.latency * launches => {
                 self.finding(pace).words
@@ -141,7 +141,7 @@ impl<'a> Study<'a> {
         let names = &self.names;
         match &pace.limit {
             Limit::Recurrence { steps, distance } => {
-                chain::recurrence(names, steps, *distance, self.graph.is_fallback)
+                chain::recurrence(names, pace.header, steps, *distance, self.graph.is_fallback)
             }
             &Limit::Unit { actor, interval } => (
                 format!("{} can start only once in {interval} cycles", names.definite(actor)),

@@ -24,6 +24,10 @@ impl<'a> Names<'a> {
         std::iter::successors(outwards(&actor), outwards).any(|around| around == header)
     }
 
+    pub(super) fn line(&self, actor: usize) -> Option<String> {
+        label::line(self.netlist.actors[actor].loc)
+    }
+
     /// "the loop at f.c:4"
     pub(super) fn looping(&self, header: usize) -> String {
         self.at("loop", header)
@@ -35,7 +39,7 @@ impl<'a> Names<'a> {
     }
 
     fn at(&self, noun: &str, actor: usize) -> String {
-        match label::line(self.netlist.actors[actor].loc) {
+        match self.line(actor) {
             Some(line) => format!("the {noun} at {line}"),
             None => format!("the {noun} of actor {actor}"),
         }

@@ -179,6 +179,8 @@ impl Nester<'_> {
         let repeats = entries.iter().map(|&entry| Target::Repeat(entry));
         let again: Vec<Lane> = repeats.filter_map(|target| leaving.remove(&target)).collect();
         let (condition, loc) = self.any(before, again.iter());
+        // LLVM gives a branch no line if it has merged several into it.
+        let loc = before.ops(self.ir).fold(loc, |loc, op| loc.or(op.loc(self.ir)));
         let mut forwarded = vec![condition];
         let mut forward = |ir: &mut Ir, lane: &Lane| {
             forwarded.extend(lane.values());

@@ -31,6 +31,7 @@ Stdin, stdout, stderr and the exit status are the program's. Weft's own failure 
 Examples:
   weftc run saxpy.c --kernel saxpy --check
   weftc run main.cpp filter.cpp --kernel dsp::fir --shape split --stats stats.json -- input.wav
+  weftc run saxpy.c --kernel saxpy --report saxpy.html
   weftc run saxpy.c --kernel saxpy --fabric small --on rtl --waves saxpy.vcd
   weftc run dot.mlir --entry dot --arg x.npy --arg y.npy --on dataflow")]
     Run(run::Args),

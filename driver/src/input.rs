@@ -167,7 +167,7 @@ impl Encoding {
             [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Self::OtherWide,
             [0xff, 0xfe, ..] => Self::Utf16(u16::from_le_bytes),
             [0xfe, 0xff, ..] => Self::Utf16(u16::from_be_bytes),
-            [1.., 0, _, 0, ..] | [0, _, 0, 1.., ..] => Self::OtherWide,
+            [1..=255, 0, _, 0, ..] | [0, _, 0, 1..=255, ..] => Self::OtherWide,
             _ => Self::Bytes,
         }
     }

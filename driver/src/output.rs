@@ -84,7 +84,7 @@ pub(crate) fn commit() -> Result<()> {
     let Pending { files, stale, .. } = &mem::take(&mut *pending());
     temporary::uninterrupted(|| {
         files.iter().try_for_each(|it| it.rename().with_context(|| unwritable(&it.destination)))?;
-        let is_written = |path| files.iter().any(|file| file.destination == *path);
+        let is_written = |path: &PathBuf| files.iter().any(|file| file.destination == *path);
         for path in stale {
             if !is_written(path) && input::same_as(path).is_none() {
                 fs::remove_file(path)

@@ -23,7 +23,7 @@ pub(crate) struct Stats {
     on: String,
     fabric: String,
     pub seconds: Seconds,
-    kernels: Vec<KernelStats>,
+    pub kernels: Vec<KernelStats>,
     /// The last lines of the summary.
     #[serde(skip)]
     pub remarks: Vec<String>,
@@ -40,7 +40,7 @@ pub(crate) struct Seconds {
 }
 
 #[derive(Serialize, Default)]
-struct KernelStats {
+pub(crate) struct KernelStats {
     name: String,
     decisions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +60,24 @@ struct KernelStats {
     firings: Option<u64>,
 }
 
+impl KernelStats {
+    /// What is known before a run.
+    pub(crate) fn all(kernels: &[Kernel], build: Option<&Build>) -> Vec<Self> {
+        let describe = |(index, kernel): (usize, &Kernel)| {
+            let unbuilt = Self { name: kernel.name.clone(), ..Self::default() };
+            let Some(build) = build else { return unbuilt };
+            let usual = build.graphs_of(index).filter(|graph| !graph.is_fallback);
+            Self {
+                decisions: build.decisions_for(kernel),
+                actors: Some(usual.map(|graph| graph.netlist.actors.len()).sum()),
+                has_fallback: build.graphs_of(index).any(|graph| graph.is_fallback),
+                ..unbuilt
+            }
+        };
+        kernels.iter().enumerate().map(describe).collect()
+    }
+}
+
 impl Stats {
     pub(crate) fn new(
         on: Level,
@@ -67,23 +85,12 @@ impl Stats {
         kernels: &[Kernel],
         compiled: Option<&Compilation>,
     ) -> Self {
-        let describe = |(index, kernel): (usize, &Kernel)| {
-            let unbuilt = KernelStats { name: kernel.name.clone(), ..KernelStats::default() };
-            let Some(Compilation { selected, .. }) = compiled else { return unbuilt };
-            let usual = selected.graphs_of(index).filter(|graph| !graph.is_fallback);
-            KernelStats {
-                decisions: selected.decisions_for(kernel),
-                actors: Some(usual.map(|graph| graph.netlist.actors.len()).sum()),
-                has_fallback: selected.graphs_of(index).any(|graph| graph.is_fallback),
-                ..unbuilt
-            }
-        };
         Self {
             format: STATS_FORMAT,
             on: on.to_string(),
             fabric: target.fabric.name().to_string(),
             seconds: Seconds::default(),
-            kernels: kernels.iter().enumerate().map(describe).collect(),
+            kernels: KernelStats::all(kernels, compiled.map(|it| &it.selected)),
             remarks: compiled.map_or_else(Vec::new, |it| {
                 [choices::discovery(it), choices::explain(&it.ranking), choices::waiver(target)]
                     .concat()

@@ -5,7 +5,7 @@
 
 // The same input gives the same bytes.
 // RUN: weftc compile %s --kernel kernel -j 4 -o deep/four -q && diff -r one deep/four
-// RUN: test "$(ls -A one | xargs)" = 'config.bin dataflow.mlir manifest.json mapping.json selected.mlir'
+// RUN: test "$(ls -A one | xargs)" = 'config.bin dataflow.mlir manifest.json mapping.json report.html selected.mlir'
 // RUN: weftc opt one/selected.mlir | grep -q structured.spatial_region
 // RUN: weftc opt one/dataflow.mlir | grep -q dataflow.graph
 // RUN: FileCheck %s --check-prefix=MANIFEST < one/manifest.json

@@ -21,6 +21,7 @@
 // RUN: weftc compile %s %S/Inputs/helpers.c -I %S/Inputs -DOFFSET=5 --kernel scale --kernel total --search off -o out -q
 // RUN: (cd out && find . -type f | sort) | FileCheck %s --check-prefix=FILES --match-full-lines
 // FILES: ./manifest.json
+// FILES-NEXT: ./report.html
 // FILES-NEXT: ./scale/config.bin
 // FILES-NEXT: ./scale/dataflow.mlir
 // FILES-NEXT: ./scale/mapping.json

@@ -29,6 +29,7 @@ const TOOLS: &[(&str, &str)] = &[
     ("g++", "g++"),
     ("yosys", "yosys"),
     ("python3", "python3"),
+    ("chromium", "chromium"),
 ];
 
 pub(crate) fn run(args: &Args) -> Result<()> {

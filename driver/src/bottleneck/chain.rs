@@ -29,7 +29,8 @@ pub(super) fn recurrence(
     let firings = || steps.iter().filter(|step| matches!(step, Step::Firing { .. }));
     let is_tested = firings().any(|step| names.kind(step.actor()) == ActorKind::Iterate);
     let awaited = if is_tested { format!("the exit test of {earlier}") } else { earlier };
-    let mut words = format!("each waits for {awaited}, through {}", describe(names, steps, Some(header)));
+    let mut words =
+        format!("each waits for {awaited}, through {}", describe(names, steps, Some(header)));
     if distance > 1 {
         words += &format!(", which {distance} iterations share");
     }

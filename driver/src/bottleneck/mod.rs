@@ -6,7 +6,7 @@ mod order;
 
 use weftc_cycle_sim::Activity;
 use weftc_fabric_model::Fabric;
-use weftc_mapper::{Count, Estimator, LONG_LOOP, Limit, Pace, Paces};
+use weftc_mapper::{Count, Estimator, LONG_LOOP, Limit, Pace, Paces, Step};
 
 use self::names::{Names, cycles};
 use crate::{
@@ -28,14 +28,29 @@ pub(crate) struct Finding {
     pub advice: Option<&'static str>,
 }
 
-/// The loops of a graph, the costliest first.
-pub(crate) fn loops(
+/// All that there is to say of one graph.
+pub(crate) struct Account {
+    pub headline: String,
+    /// The longest chain of a launch, if that is the bottleneck and no loop is.
+    pub chain: Option<Vec<Step>>,
+    /// The model's cycles for a launch.
+    pub launch: f64,
+    /// The costliest first.
+    pub loops: Vec<Finding>,
+}
+
+pub(crate) fn account(
     fabric: &Fabric,
     graph: &MappedGraph,
     measured: Option<&Activity>,
-) -> Vec<Finding> {
+) -> Account {
     let study = Study::of(fabric, graph, measured);
-    study.ranked().into_iter().map(|pace| study.finding(pace)).collect()
+    Account {
+        headline: study.headline(),
+        chain: study.decisive_loop().is_none().then(|| study.paces.longest_chain.clone()),
+        launch: study.paces.launch,
+        loops: study.ranked().into_iter().map(|pace| study.finding(pace)).collect(),
+    }
 }
 
 /// The bottleneck of a kernel. `measured` has one entry for each graph of the build. `None` if the
@@ -86,18 +101,26 @@ impl<'a> Study<'a> {
         loops
     }
 
+    fn launches(&self) -> f64 {
+        self.measured.map_or(1, |activity| activity.launches) as f64
+    }
+
+    /// The costliest loop, unless filling the pipelines costs more.
+    fn decisive_loop(&self) -> Option<&Pace> {
+        let costliest = self.ranked().first().copied();
+        costliest.filter(|pace| pace.cycles as f64 >= self.paces.latency * self.launches())
+    }
+
     fn headline(&self) -> String {
-        let launches = self.measured.map_or(1, |activity| activity.launches) as f64;
-        let launch = self.measured.map_or(self.paces.launch, |it| it.cycles as f64 / launches);
+        let launch =
+            self.measured.map_or(self.paces.launch, |it| it.cycles as f64 / self.launches());
         let chain = || chain::describe(&self.names, &self.paces.longest_chain, None);
-        let words = match self.ranked().first() {
-            Some(pace) if pace.cycles as f64 >= self.paces.latency * launches => {
-                self.finding(pace).words
-            }
-            _ if self.paces.longest_chain.is_empty() => {
+        let words = match self.decisive_loop() {
+            Some(pace) => self.finding(pace).words,
+            None if self.paces.longest_chain.is_empty() => {
                 "a launch has nothing to compute".to_owned()
             }
-            Some(_) => format!(
+            None if !self.paces.loops.is_empty() => format!(
                 "its loops are short, and a launch takes {}: the longest chain is {}",
                 cycles(launch),
                 chain()

@@ -49,9 +49,13 @@ pub(crate) fn files(
     pipeline: &Pipeline,
     dropped: &[Dropped],
     kernels: &[Kernel],
+    report: Vec<u8>,
 ) -> Files {
     let selected = build.candidate.thaw();
-    let mut files = vec![("selected.mlir".into(), print(&selected, *selected.module))];
+    let mut files = vec![
+        ("selected.mlir".into(), print(&selected, *selected.module)),
+        ("report.html".into(), report),
+    ];
 
     let is_alone = build.graphs.iter().filter(|graph| !graph.is_fallback).count() == 1;
     let mut folders = Set::default();

@@ -13,7 +13,7 @@ pub(crate) use build::{Build, MappedGraph};
 pub(crate) use manifest::Recorded;
 pub(crate) use select::Compilation;
 
-use crate::{frontend::Inputs, job::Job, run::Level, summary::Stats, target};
+use crate::{frontend::Inputs, job::Job, report::Page, run::Level, summary::Stats, target};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,19 +32,18 @@ impl Args {
         let mut job = Job::read(&self.inputs, &target, None)?;
         let compiled = job.compile(&target)?;
         let Job { kernels, seconds, .. } = job;
-        artifacts::write(
-            &self.output,
-            &artifacts::files(
-                &compiled.selected,
-                &target.pipeline,
-                &compiled.ranking.dropped,
-                &kernels,
-            ),
-        )?;
-
         let mut stats = Stats::new(Level::Fabric, &target, &kernels, Some(&compiled));
         stats.seconds = seconds;
-        stats.name_bottlenecks(&compiled.selected, None);
+        if !self.target.quiet {
+            stats.name_bottlenecks(&compiled.selected, None);
+        }
+
+        let page = Page { inputs: &self.inputs, target: &target, kernels: &kernels };
+        let report = page.of_selected(Some(&compiled), &stats, None);
+        let Compilation { selected, ranking, .. } = &compiled;
+        let files =
+            artifacts::files(selected, &target.pipeline, &ranking.dropped, &kernels, report);
+        artifacts::write(&self.output, &files)?;
         stats.publish(&self.target)
     }
 }

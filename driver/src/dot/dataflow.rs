@@ -26,7 +26,7 @@ pub(crate) fn mapped_graphs(build: &Build) -> String {
         let tile = |&unit| label::tile(build.fabric, build.fabric.unit(unit).tile);
         let mut notes =
             Notes { tiles: graph.mapping.units.iter().map(tile).collect(), ..Notes::default() };
-        for finding in bottleneck::loops(build.fabric, graph, None) {
+        for finding in bottleneck::account(build.fabric, graph, None).loops {
             notes.blamed.extend(finding.pace.limit.actors());
             notes.loops.insert(finding.pace.header, finding.words);
         }

@@ -1,10 +1,10 @@
 //! Runs the program once, and every mapped candidate on each of its launches.
 
 use anyhow::Result;
-use weftc_core::{Severity, eval::Memory};
+use weftc_core::{Map, Severity, eval::Memory};
 use weftc_execution_shape::Shape;
 
-use super::survey::{Explored, Measurement};
+use super::Explored;
 use crate::{
     frontend::Inputs,
     job::Job,
@@ -13,38 +13,53 @@ use crate::{
         caller::{self, Caller, Output},
     },
     summary::{self, timed},
+    survey::{CandidateId, Measurement},
 };
 
+/// All is empty if there was nothing to run.
+#[derive(Default)]
+pub(super) struct Measured {
+    /// Each kernel's, under the first candidate, which alone changes the program's memory.
+    pub totals: Vec<Totals>,
+    pub candidates: Map<CandidateId, Measurement>,
+}
+
 struct Contender<'a> {
+    id: CandidateId,
     executor: Executor<'a>,
     /// `None` after a failure, as another rounding may lead to a trap or an endless loop.
     cycles: Option<u64>,
 }
 
-/// Gives each kernel's totals under the first candidate, which alone changes the program's memory.
-/// Gives `None` if there is nothing to run.
 pub(super) fn all(
     flags: &caller::Flags,
     inputs: &Inputs,
     job: &mut Job,
-    explored: &mut [Explored],
-) -> Result<Option<Vec<Totals>>> {
+    explored: &[Explored],
+) -> Result<Measured> {
     if flags.entry.is_none() && !crate::host::has_main(&job.source) {
-        return Ok(None);
+        return Ok(Measured::default());
     }
     let caller = Caller::new(flags, inputs, explored[0].target, job)?;
     let mut contenders = Vec::new();
-    for build in explored.iter().flat_map(|it| &it.mapped).map(|mapped| &mapped.build) {
-        let shape = build.shape().or(explored[0].target.shape).unwrap_or(Shape::Split);
-        let executor =
-            Executor::launching(Level::Fabric, build, &caller.functions, shape, flags.max_cycles)?;
-        contenders.push((build.fabric, Contender { executor, cycles: Some(0) }));
+    for (fabric, Explored { builds, .. }) in explored.iter().enumerate() {
+        for (&index, build) in builds {
+            let shape = build.shape().or(explored[0].target.shape).unwrap_or(Shape::Split);
+            let executor = Executor::launching(
+                Level::Fabric,
+                build,
+                &caller.functions,
+                shape,
+                flags.max_cycles,
+            )?;
+            contenders.push(Contender { id: (fabric, index), executor, cycles: Some(0) });
+        }
     }
 
     let mut totals = vec![Totals::default(); job.kernels.len()];
-    let ((_, leader), rivals) = contenders.split_first_mut().expect("one candidate is selected");
+    let (leader, rivals) = contenders.split_first_mut().expect("one candidate is selected");
     let mut call = |call: Call, memory: &mut dyn Memory| {
-        for (_, rival) in rivals.iter_mut().filter(|(_, rival)| rival.cycles.is_some()) {
+        for rival in rivals.iter_mut().filter(|rival| rival.cycles.is_some()) {
             match run::rehearse(&mut rival.executor, call, memory) {
                 Ok(returned) => rival.count(&returned.totals),
                 Err(error) if error.severity() == Severity::Error => rival.cycles = None,
@@ -62,18 +77,14 @@ pub(super) fn all(
     }
     if totals.iter().all(|kernel| kernel.launches == 0) {
         summary::say("the program launched no kernel, so nothing is measured");
-        return Ok(Some(totals));
+        contenders.clear();
     }
 
-    let measure = |(fabric, Contender { executor, cycles })| {
-        Some(Measurement { cycles: cycles?, estimate: executor.estimated_cycles(fabric) })
+    let measure = |Contender { id, executor, cycles }| {
+        let estimate = executor.estimated_cycles(&explored[id.0].target.fabric);
+        Some((id, Measurement { cycles: cycles?, estimate }))
     };
-    let measurements: Vec<_> = contenders.into_iter().map(measure).collect();
-    for (mapped, measurement) in explored.iter_mut().flat_map(|it| &mut it.mapped).zip(measurements)
-    {
-        mapped.measurement = measurement;
-    }
-    Ok(Some(totals))
+    Ok(Measured { totals, candidates: contenders.into_iter().filter_map(measure).collect() })
 }
 
 impl Contender<'_> {

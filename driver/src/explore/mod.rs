@@ -1,24 +1,24 @@
 //! `weftc explore`: the candidates on one or more Fabrics, measured and compared.
 
 mod measure;
-mod survey;
 mod table;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use weftc_core::Severity;
+use weftc_core::{Map, Severity};
 
-use self::survey::{Explored, Survey};
 use crate::{
     choices,
-    compile::{Build, artifacts},
+    compile::{Build, Compilation, artifacts},
     frontend::Inputs,
     job::Job,
     output, render,
+    report::Page,
     run::{Level, caller},
     summary::{self, Stats},
-    target,
+    survey::Survey,
+    target::{self, Kernel, Target},
 };
 
 #[derive(clap::Args)]
@@ -40,6 +40,29 @@ pub(crate) struct Args {
     target: target::Flags,
 }
 
+/// The candidates on one Fabric.
+struct Explored<'target> {
+    target: &'target Target,
+    compiled: Compilation<'target>,
+    /// The mapped ones by their place in the ranking, so the selected one comes first.
+    builds: Map<usize, Build<'target>>,
+}
+
+impl<'target> Explored<'target> {
+    fn of(
+        target: &'target Target,
+        compiled: Compilation<'target>,
+        kernels: &[Kernel],
+    ) -> weftc_core::Result<Self> {
+        let mut builds = Map::default();
+        for (index, evaluated) in compiled.ranking.evaluated.iter().enumerate() {
+            builds
+                .extend(Build::of(&target.fabric, evaluated, kernels)?.map(|build| (index, build)));
+        }
+        Ok(Self { target, compiled, builds })
+    }
+}
+
 impl Args {
     pub(crate) fn execute(self) -> Result<()> {
         let entry = self.caller.entry.as_ref();
@@ -54,7 +77,9 @@ impl Args {
         for target in &targets {
             match job.compile(target) {
                 Ok(compiled) => explored.push(Explored::of(target, compiled, &job.kernels)?),
-                Err(cause) if cause.severity() == Severity::Error => refusals.push((target, cause)),
+                Err(cause) if cause.severity() == Severity::Error => {
+                    refusals.push((&*target.fabric, cause))
+                }
                 Err(bug) => return Err(bug.into()),
             }
         }
@@ -66,35 +91,44 @@ impl Args {
         if !self.target.quiet {
             choices::discovery(&explored[0].compiled).iter().for_each(|line| summary::say(line));
         }
-        let totals = match self.no_run {
-            true => None,
-            false => measure::all(&self.caller, &self.inputs, &mut job, &mut explored)?,
+        let measured = match self.no_run {
+            true => measure::Measured::default(),
+            false => measure::all(&self.caller, &self.inputs, &mut job, &explored)?,
         };
 
-        let survey = Survey::of(&explored, &refusals);
+        let ranked = explored.iter().map(|it| (&*it.target.fabric, &it.compiled.ranking));
+        let survey = Survey::of(&ranked.collect::<Vec<_>>(), &refusals, &measured.candidates);
         if let Some(folder) = &self.output {
-            write(folder, &survey, &explored, &job)?;
+            self.write(folder, &survey, &explored, &job.kernels)?;
         }
         if let Some(path) = &self.target.stats {
             let Explored { target, compiled, .. } = &explored[0];
             let mut stats = Stats::new(Level::Fabric, target, &job.kernels, Some(compiled));
             stats.seconds = job.seconds;
-            for (kernel, &totals) in totals.iter().flatten().enumerate() {
+            for (kernel, &totals) in measured.totals.iter().enumerate() {
                 stats.count(kernel, Level::Fabric, totals);
             }
             output::write_file(path, &summary::json(&stats))?;
         }
         output::print(&crate::terminal::printable(&table::text(&survey, self.all)))
     }
-}
 
-fn write(folder: &Path, survey: &Survey, explored: &[Explored], job: &Job) -> Result<()> {
-    for row in &survey.candidates {
-        let Some((fabric, index)) = row.mapped else { continue };
-        let Explored { target, mapped, .. } = &explored[fabric];
-        let build: &Build = &mapped[index].build;
-        let files = artifacts::files(build, &target.pipeline, &[], &job.kernels);
-        artifacts::write(&folder.join(row.number.to_string()), &files)?;
+    fn write(
+        &self,
+        folder: &Path,
+        survey: &Survey,
+        explored: &[Explored],
+        kernels: &[Kernel],
+    ) -> Result<()> {
+        for row in &survey.candidates {
+            let Some((fabric, index)) = row.mapped else { continue };
+            let Explored { target, builds, .. } = &explored[fabric];
+            let build = &builds[&index];
+            let page = Page { inputs: &self.inputs, target, kernels };
+            let report = page.of_candidate(build, survey, row.number);
+            let files = artifacts::files(build, &target.pipeline, &[], kernels, report);
+            artifacts::write(&folder.join(row.number.to_string()), &files)?;
+        }
+        output::write_folder(folder, &[("explore.json".into(), summary::json(survey))])
     }
-    output::write_folder(folder, &[("explore.json".into(), summary::json(survey))])
 }

@@ -4,8 +4,10 @@ use std::fmt::Write;
 
 use weftc_core::{Map, Set};
 
-use super::survey::{Row, SELECTED, Step, Survey};
-use crate::summary::count;
+use crate::{
+    summary::count,
+    survey::{Row, SELECTED, Step, Survey},
+};
 
 /// How many unmapped candidates of each outcome are listed without `--all`.
 const FIRST_FEW: usize = 8;

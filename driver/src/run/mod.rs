@@ -37,6 +37,8 @@ use crate::{
     compile::Build,
     frontend::Inputs,
     job::Job,
+    output,
+    report::{Page, Run},
     rtl::{self, Board},
     summary::{self, Seconds, Stats, timed},
     target,
@@ -56,6 +58,9 @@ pub(crate) struct Args {
     /// Write each actor's firings and stalls, cycle by cycle, as a trace for ui.perfetto.dev
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write an HTML page that shows, with measured figures, what limits each kernel
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     rtl: rtl::Flags,
     #[command(flatten)]
@@ -108,7 +113,8 @@ impl Args {
             Runner::new(&self, &source, build, board.as_mut(), &kernels, &functions, shape)?;
         let trace = self.trace.as_deref().map(|path| Trace::create(path, &target.fabric));
         if let Some(simulated) = runner.at(Level::Fabric) {
-            simulated.watch = Watch { counts_stalls: self.watches(), trace: trace.transpose()? };
+            simulated.watch =
+                Watch { counts_stalls: self.report.is_some(), trace: trace.transpose()? };
         }
         let output = Output::Shown(self.save.as_deref());
         let status = caller.run(&mut |call, memory| runner.call(call, memory), output);
@@ -137,14 +143,14 @@ impl Args {
             stats.remarks.push("took the split shape, as none was given".to_owned());
         }
         stats.remarks.extend(verdict);
+        if let Some(path) = &self.report {
+            let page = Page { inputs: &self.inputs, target: &target, kernels: &kernels };
+            let run = Run { on: self.on, activity: measured.as_deref() };
+            output::write_file(path, &page.of_selected(compiled, &stats, Some(run)))?;
+        }
         let status = exit_code(status);
         stats.publish(&self.target)?;
         Ok(status)
-    }
-
-    /// Whether anything needs the stalls, flows and banks, which slow the simulator down.
-    fn watches(&self) -> bool {
-        false
     }
 }
 

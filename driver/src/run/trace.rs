@@ -49,7 +49,7 @@ impl Trace {
             let staged = (!output::is_stream(path)).then(|| Staged::new(path, &[])).transpose()?;
             let file =
                 File::options().append(true).open(staged.as_ref().map_or(path, Staged::path));
-            io::Result::Ok((file?, staged))
+            anyhow::Ok((file?, staged))
         };
         let (file, staged) =
             open().with_context(|| format!("cannot write `{}`", path.display()))?;

@@ -1,6 +1,6 @@
 //! Turns the finished graph into a `dataflow.graph` op, without its dead nodes.
 
-use weftc_core::{Attr, Block, Builder, Ir, Loc, Map, NewOp, Position, Type, Value, eval::Scalar};
+use weftc_core::{Attr, Block, Builder, Ir, Loc, Map, NewOp, Position, Type, Value};
 use weftc_dataflow as dataflow;
 
 use crate::graph::{Graph, Kind, NodeId, Wire};

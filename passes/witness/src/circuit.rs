@@ -6,13 +6,8 @@ use weftc_core::{Attr, Diagnostic, Name, Op, Program, Result};
 use weftc_llzk::{Fields, StructType, function};
 
 use crate::{
-    Data, Inputs, Witness,
-    constrain::Members,
-    json::Json,
-    machine::Machine,
-    scope::Scope,
-    unnamed::only_field,
-    value::{Value, fault},
+    Data, Inputs, Witness, constrain::Members, json::Json, machine::Machine, scope::Scope,
+    unnamed::only_field, value::Value,
 };
 
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,5 @@
 //! What admission, the mapper, the checker, the decoder and the simulator refuse, and how they say so.
 
-use fastrand::Rng;
 use weftc_core::{Diagnostic, eval::Scalar};
 use weftc_cycle_sim::{Fault, Simulator};
 use weftc_dataflow::{ActorKind, Netlist, Operand};

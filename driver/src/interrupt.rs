@@ -11,7 +11,7 @@ use signal_hook::{
 use crate::temporary;
 
 /// Runs `work` on a thread with a deep stack, while this one waits for a signal. One that comes
-/// ends all that is temporary, and then the process.
+/// ends all that is temporary, and then the process. After this returns, signals have no effect.
 pub(crate) fn supervise<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<thread::Result<T>> {
@@ -22,10 +22,8 @@ pub(crate) fn supervise<T: Send + 'static>(
         let _done = done;
         work()
     })?;
-    // Once it is caught, SIGXFSZ is only a write that fails.
-    let is_fatal = |&signal: &c_int| signal != SIGXFSZ;
-    let signal = signals.forever().find(is_fatal);
-    if let Some(signal) = signal.or_else(|| signals.pending().find(is_fatal)) {
+    let signal = signals.forever().next();
+    if let Some(signal) = signal.or_else(|| signals.pending().next()) {
         temporary::abandon();
         emulate_default_handler(signal)?;
     }

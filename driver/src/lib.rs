@@ -68,12 +68,11 @@ pub fn main() -> ExitCode {
     };
     let failure = command.failure_status();
     // All that may block is the worker's, so that a signal is always heard.
-    let work = move || {
-        let status = command.execute().and_then(|status| output::commit().map(|()| status));
-        status.inspect_err(render::report).ok()
-    };
-    match interrupt::supervise(work) {
-        Ok(Ok(Some(status))) => return status,
+    match interrupt::supervise(move || command.execute().inspect_err(render::report).ok()) {
+        Ok(Ok(Some(status))) => match output::commit() {
+            Ok(()) => return status,
+            Err(error) => render::report(&error),
+        },
         Ok(Ok(None)) => {}
         Ok(Err(_)) => terminal::eprint("internal error: this is a bug in Weft, not in its input\n"),
         Err(error) => terminal::eprint(&format!("error: cannot start: {error}\n")),

@@ -14,10 +14,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{
-    input,
-    temporary::{self, Temporary},
-};
+use crate::{input, temporary::Temporary};
 
 /// Each file's path within a folder, and its contents.
 pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
@@ -54,13 +51,15 @@ fn send(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
 
 /// Has [`commit`] replace one file. A stream is written at once.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    if is_stream(path) {
-        let stream = fs::File::options().append(true).open(path);
-        return stream.and_then(|stream| send(stream, bytes)).with_context(|| unwritable(path));
-    }
-    let staged = Staged::beside(path, bytes).with_context(|| unwritable(path))?;
+    let staged = Staged::new(path)?;
+    staged.open().and_then(|file| send(file, bytes)).with_context(|| unwritable(path))?;
     pending().files.push(staged);
     Ok(())
+}
+
+/// Refuses now, before long work, a path that [`write_file`] would refuse after it.
+pub(crate) fn check(path: &Path) -> Result<()> {
+    Staged::new(path).map(drop)
 }
 
 /// Has [`commit`] replace files under `folder`, which need not exist.
@@ -82,19 +81,15 @@ pub(crate) fn remove_stale(path: PathBuf) {
 /// Puts all that the command has written in its place.
 pub(crate) fn commit() -> Result<()> {
     let Pending { files, stale, .. } = &mem::take(&mut *pending());
-    temporary::uninterrupted(|| {
-        files.iter().try_for_each(|it| it.rename().with_context(|| unwritable(&it.destination)))?;
-        let is_written = |path: &PathBuf| files.iter().any(|file| file.destination == *path);
-        for path in stale {
-            if !is_written(path) && input::same_as(path).is_none() {
-                fs::remove_file(path)
-                    .with_context(|| format!("cannot remove the stale `{}`", path.display()))?;
-                // This stops, as it should, at a folder that holds anything else.
-                let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
-            }
-        }
-        Ok(())
-    })
+    files.iter().try_for_each(Staged::commit)?;
+    let is_written = |path: &PathBuf| files.iter().any(|file| file.destination == *path);
+    for path in stale.iter().filter(|path| !is_written(path) && input::same_as(path).is_none()) {
+        fs::remove_file(path)
+            .with_context(|| format!("cannot remove the stale `{}`", path.display()))?;
+        // This stops, as it should, at a folder that holds anything else.
+        let _ = path.ancestors().skip(1).try_for_each(fs::remove_dir);
+    }
+    Ok(())
 }
 
 /// Forgets all that the command has written.
@@ -102,28 +97,22 @@ pub(crate) fn discard() {
     drop(mem::take(&mut *pending()));
 }
 
-/// A device, a pipe or an open descriptor cannot be replaced by renaming.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
-        || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
-}
-
-/// A file's next contents, waiting beside it.
+/// A file's next contents, waiting beside it. Whoever fills one while the command runs commits it.
 pub(crate) struct Staged {
-    file: Temporary,
-    /// The real path.
+    /// A stream has none, as it cannot be replaced by renaming.
+    file: Option<Temporary>,
     destination: PathBuf,
 }
 
 impl Staged {
-    /// For a file that grows while the command runs, and that its owner commits.
-    pub(crate) fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let staged = Self::beside(path, bytes)?;
-        staged.file.watch()?;
-        Ok(staged)
+    pub(crate) fn new(path: &Path) -> Result<Self> {
+        if is_stream(path) {
+            return Ok(Self { file: None, destination: path.to_owned() });
+        }
+        Self::beside(path).with_context(|| unwritable(path))
     }
 
-    fn beside(path: &Path, bytes: &[u8]) -> Result<Self> {
+    fn beside(path: &Path) -> Result<Self> {
         let destination = real_path(path)?;
         ensure!(!destination.is_dir(), "it is a folder");
         if let Some(input) = input::same_as(&destination) {
@@ -132,29 +121,34 @@ impl Staged {
         let is_taken = pending().files.iter().any(|file| file.destination == destination);
         ensure!(!is_taken, "another output goes there");
         let file = Temporary::file_in(parent(&destination))?;
-        let mut contents = fs::File::options().write(true).open(file.path())?;
         if let Ok(old) = fs::metadata(&destination) {
-            // What was read-only must not stop a writer that opens this by its path.
+            // It has yet to be written, even if the old one is read-only.
             let mode = old.permissions().mode() | 0o200;
             // Some file systems have no permissions.
-            let _ = contents.set_permissions(fs::Permissions::from_mode(mode));
+            let _ = fs::set_permissions(file.path(), fs::Permissions::from_mode(mode));
         }
-        contents.write_all(bytes)?;
-        Ok(Self { file, destination })
+        Ok(Self { file: Some(file), destination })
     }
 
-    /// Where the contents wait.
+    /// Where to write.
     pub(crate) fn path(&self) -> &Path {
-        self.file.path()
+        self.file.as_ref().map_or(&self.destination, Temporary::path)
     }
 
-    pub(crate) fn commit(self) -> io::Result<()> {
-        self.rename()
+    pub(crate) fn open(&self) -> io::Result<fs::File> {
+        fs::File::options().append(true).open(self.path())
     }
 
-    fn rename(&self) -> io::Result<()> {
-        fs::rename(self.path(), &self.destination)
+    pub(crate) fn commit(&self) -> Result<()> {
+        let Some(file) = &self.file else { return Ok(()) };
+        fs::rename(file.path(), &self.destination).with_context(|| unwritable(&self.destination))
     }
+}
+
+/// Whether it is a device, a pipe or an open descriptor.
+fn is_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
+        || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// Through a symbolic link, the file that it names is written, even if that is not yet there.
@@ -162,7 +156,9 @@ fn real_path(path: &Path) -> Result<PathBuf> {
     ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it is a folder");
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
-        let folder = parent(&path).canonicalize()?;
+        let folder = parent(&path);
+        ensure!(folder.is_dir(), "there is no folder `{}`", folder.display());
+        let folder = folder.canonicalize()?;
         match fs::read_link(&path) {
             Ok(target) => path = folder.join(target),
             Err(_) => return Ok(folder.join(path.file_name().context("it is a folder")?)),
@@ -188,6 +184,6 @@ fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn unwritable(path: &Path) -> String {
+pub(crate) fn unwritable(path: &Path) -> String {
     format!("cannot write `{}`", path.display())
 }

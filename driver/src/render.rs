@@ -14,13 +14,18 @@ use crate::{
 
 /// The first notes show the pattern, and thousands may follow.
 const MAX_NOTES: usize = 32;
+/// The bytes on each side of a place that the renderer gets. It shows fewer, but is slow to cut.
+const REACH: usize = 512;
 
 /// Prints a command's failure to stderr. Context around a diagnostic follows it as notes.
 pub(crate) fn report(error: &anyhow::Error) {
     let diagnostic = match error.downcast_ref::<Diagnostic>() {
         Some(cause) => (error.chain().take_while(|link| !link.is::<Diagnostic>()))
             .fold(cause.clone(), |cause, link| cause.with_note(Loc::Unknown, link.to_string())),
-        None => Diagnostic::error(Loc::Unknown, format!("{error:#}")),
+        None => match format!("{error:#}").rsplit_once("\nhelp: ") {
+            Some((cause, help)) => Diagnostic::error(Loc::Unknown, cause).with_help(help),
+            None => Diagnostic::error(Loc::Unknown, format!("{error:#}")),
+        },
     };
     Printer::default().show(&diagnostic);
 }
@@ -28,12 +33,7 @@ pub(crate) fn report(error: &anyhow::Error) {
 /// Prints diagnostics to stderr. It reads each file that they name once.
 #[derive(Default)]
 pub(crate) struct Printer {
-    files: Map<Name, Option<Lines>>,
-}
-
-struct Lines {
-    lines: Vec<&'static [u8]>,
-    excess_columns: u32,
+    lines: Map<Name, Vec<&'static [u8]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -82,29 +82,22 @@ impl Printer {
             false => (Style::new(), Renderer::plain()),
         };
         let mut text = format!("{style}{label}{style:#}: {}\n", printable(message));
-        if let Some((point, line)) = loc.source().map(|point| self.locate(point)) {
+        if let Some(point) = loc.source() {
             text = format!("{}: {text}", one_line(&point.to_string()));
-            if !line.is_empty() {
+            if let Some(line) = self.line(point) {
                 text += &(snippet(point, line, level, &renderer) + "\n");
             }
         }
         terminal::eprint(&text);
     }
 
-    /// The point as an editor counts it, and its line, which is empty if it cannot be had.
-    fn locate(&mut self, mut point: SourcePoint) -> (SourcePoint, &'static [u8]) {
+    fn line(&mut self, point: SourcePoint) -> Option<&'static [u8]> {
         let read = || {
-            let input::Source { bytes, excess_columns } = input::source(point.file)?;
-            Some(Lines { lines: bytes.split(|&byte| byte == b'\n').collect(), excess_columns })
+            let text = input::source(point.file).unwrap_or_default();
+            text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect()
         };
-        let Some(file) = self.files.entry(point.file).or_insert_with(read) else {
-            return (point, &[]);
-        };
-        if point.line == 1 && point.column > file.excess_columns {
-            point.column -= file.excess_columns;
-        }
-        let line = (point.line as usize).checked_sub(1).and_then(|index| file.lines.get(index));
-        (point, line.map_or(&[], |line| line.trim_ascii_end()))
+        let lines = self.lines.entry(point.file).or_insert_with(read);
+        lines.get((point.line as usize).checked_sub(1)?).copied().filter(|line| !line.is_empty())
     }
 }
 
@@ -113,8 +106,9 @@ fn snippet(point: SourcePoint, line: &[u8], level: Level, renderer: &Renderer) -
         0 => line.len() - line.trim_ascii_start().len(),
         column => line.len().min(column - 1),
     };
+    let (first, end) = (column.saturating_sub(REACH), line.len().min(column + REACH));
     let shown = |bytes| printable(&String::from_utf8_lossy(bytes));
-    let (before, line) = (shown(&line[..column]), shown(line));
+    let (before, line) = (shown(&line[first..column]), shown(&line[first..end]));
     let start = line.floor_char_boundary(before.len());
     let marker = AnnotationKind::Primary.span(start..start + token_length(&line[start..]));
     let snippet = Snippet::source(&line).line_start(point.line as usize).annotation(marker);

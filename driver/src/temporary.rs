@@ -1,57 +1,52 @@
-//! Files, folders and tools that end when Weft does, however that happens.
-//!
-//! Each goes when its handle is dropped, or on a signal that can be caught. Against SIGKILL and
-//! crashes, one that lasts long has a watcher: a shell that waits for Weft's end of a pipe to close.
+//! Files, folders and tools that end when their handle is dropped, or when a signal ends Weft.
 
 use std::{
     env, fs, io,
     os::unix::{fs::DirBuilderExt, process::CommandExt},
     path::{Path, PathBuf},
-    process::{Child, Command, Output, Stdio},
+    process::{Command, Output, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Context, Result};
 
-/// It leads a process group of its own, which the tools join. `$1` is the path.
-const WATCHER: &str = r#"trap '' TERM; read _; kill -TERM 0; command -p rm -rf -- "$1""#;
-
 /// A path that is removed when this is dropped. To keep a file, rename it.
 pub(crate) struct Temporary(PathBuf);
 
-struct Entry {
-    path: PathBuf,
-    remove: fn(&Path) -> io::Result<()>,
-    watcher: Option<Child>,
+type Remove = fn(&Path) -> io::Result<()>;
+
+/// All that a signal must end.
+struct Live {
+    paths: Vec<(PathBuf, Remove)>,
+    /// Each leads a process group, with whatever it has started.
+    tools: Vec<u32>,
 }
 
-/// Whoever holds this is not interrupted.
-fn entries() -> MutexGuard<'static, Vec<Entry>> {
-    static ENTRIES: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
-    ENTRIES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Runs `work` to its end before any signal takes effect. It may not make or drop a [`Temporary`].
-pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-    let _entries = entries();
-    work()
+fn live() -> MutexGuard<'static, Live> {
+    static LIVE: Mutex<Live> = Mutex::new(Live { paths: Vec::new(), tools: Vec::new() });
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Ends all that is temporary. Any thread that comes here afterwards waits for the process's end.
+#[allow(unsafe_code)]
 pub(crate) fn abandon() {
-    let mut entries = entries();
-    entries.drain(..).rev().for_each(Entry::end);
-    std::mem::forget(entries);
+    let live = live();
+    for &tool in &live.tools {
+        // SAFETY: it takes no pointer.
+        unsafe { libc::killpg(tool as i32, libc::SIGKILL) };
+    }
+    for (path, remove) in live.paths.iter().rev() {
+        // A tool that is dying can still add a file.
+        let _ = remove(path).or_else(|_| remove(path));
+    }
+    std::mem::forget(live);
 }
 
 impl Temporary {
-    fn new(
-        make: impl FnOnce() -> io::Result<PathBuf>,
-        remove: fn(&Path) -> io::Result<()>,
-    ) -> io::Result<Self> {
-        let mut entries = entries();
+    fn new(make: impl FnOnce() -> io::Result<PathBuf>, remove: Remove) -> io::Result<Self> {
+        let mut live = live();
         let path = make()?;
-        entries.push(Entry { path: path.clone(), remove, watcher: None });
+        live.paths.push((path.clone(), remove));
         Ok(Self(path))
     }
 
@@ -60,7 +55,7 @@ impl Temporary {
         folder: &Path,
         prefix: &str,
         create: fn(&Path) -> io::Result<()>,
-        remove: fn(&Path) -> io::Result<()>,
+        remove: Remove,
     ) -> io::Result<Self> {
         let make = || {
             let made = tempfile::Builder::new().prefix(prefix).make_in(folder, create)?;
@@ -83,44 +78,19 @@ impl Temporary {
     pub(crate) fn path(&self) -> &Path {
         &self.0
     }
-
-    /// Has it removed even if Weft is killed, and gives the watcher's process group.
-    pub(crate) fn watch(&self) -> io::Result<i32> {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", WATCHER, "weftc-watcher"]).arg(&self.0).process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut entries = entries();
-        let unstarted = |error| io::Error::other(format!("cannot run `/bin/sh`: {error}"));
-        let watcher = shell.spawn().map_err(unstarted)?;
-        let entry = entries.iter_mut().find(|entry| entry.path == self.0);
-        Ok(entry.expect("it has a handle").watcher.insert(watcher).id() as i32)
-    }
 }
 
 impl Drop for Temporary {
     fn drop(&mut self) {
-        entries().extract_if(.., |entry| entry.path == self.0).for_each(Entry::end);
-    }
-}
-
-impl Entry {
-    #[allow(unsafe_code)]
-    fn end(self) {
-        if let Some(mut watcher) = self.watcher {
-            // SAFETY: it takes no pointer. The group is still the watcher's, which is not yet reaped.
-            unsafe { libc::killpg(watcher.id() as i32, libc::SIGKILL) };
-            let _ = watcher.wait();
+        for (path, remove) in live().paths.extract_if(.., |(path, _)| *path == self.0) {
+            // What stays costs only space.
+            let _ = remove(&path);
         }
-        // A tool that is dying can still add a file. What stays after all costs only space.
-        let _ = (self.remove)(&self.path).or_else(|_| (self.remove)(&self.path));
     }
 }
 
-/// A folder in which tools work. They, and whatever they start, end with it.
-pub(crate) struct Scratch {
-    folder: Temporary,
-    group: i32,
-}
+/// A folder in which tools work.
+pub(crate) struct Scratch(Temporary);
 
 impl Scratch {
     pub(crate) fn new() -> Result<Self> {
@@ -133,13 +103,12 @@ impl Scratch {
 
     pub(crate) fn within(root: &Path, prefix: &str) -> io::Result<Self> {
         let create = |path: &Path| fs::DirBuilder::new().mode(0o700).create(path);
-        let folder = Temporary::named_in(root, prefix, create, |path| fs::remove_dir_all(path))?;
-        Ok(Self { group: folder.watch()?, folder })
+        Temporary::named_in(root, prefix, create, |path| fs::remove_dir_all(path)).map(Self)
     }
 
     /// It is absolute, so no tool takes it for a flag.
     pub(crate) fn path(&self) -> &Path {
-        self.folder.path()
+        self.0.path()
     }
 
     /// Writes a file, and gives its path.
@@ -152,9 +121,16 @@ impl Scratch {
 
     /// Runs a tool to its end.
     pub(crate) fn run(&self, tool: &mut Command) -> io::Result<Output> {
-        tool.process_group(self.group).env("TMPDIR", self.path());
+        tool.process_group(0).env("TMPDIR", self.path());
         // Stdin belongs to the user's program.
         tool.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        uninterrupted(|| tool.spawn())?.wait_with_output()
+        let child = {
+            let mut live = live();
+            tool.spawn().inspect(|child| live.tools.push(child.id()))?
+        };
+        let id = child.id();
+        let output = child.wait_with_output();
+        live().tools.retain(|&tool| tool != id);
+        output
     }
 }

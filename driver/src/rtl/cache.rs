@@ -63,7 +63,7 @@ fn lock(folder: &Path, key: &str, progress: &Progress) -> std::io::Result<File> 
     Ok(file)
 }
 
-/// Removes the folders of builds that ended with the machine. One that stays costs only space.
+/// Removes the folders of builds that were killed. One that stays costs only space.
 fn remove_leftovers(folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(prefix) {

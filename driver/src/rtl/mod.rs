@@ -11,7 +11,7 @@ mod tests;
 mod tools;
 
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -30,7 +30,7 @@ use progress::Progress;
 
 use crate::{
     compile::MappedGraph,
-    output::{self, Staged},
+    output::Staged,
     target::Target,
 };
 
@@ -73,23 +73,15 @@ impl Board {
     /// Builds the model, unless the cache has it.
     pub(crate) fn new(flags: &Flags, target: &Target) -> Result<Self> {
         let fabric = &target.fabric;
-        let file = flags.waves.as_deref().filter(|path| !output::is_stream(path));
-        let stage = |path: &Path| {
-            Staged::new(path, &[]).with_context(|| format!("cannot write `{}`", path.display()))
-        };
-        // A bad path is refused before the build, and an interrupted build leaves nothing there.
-        file.map(stage).transpose()?;
-
+        let waves = flags.waves.as_deref().map(Staged::new).transpose()?;
         let recipe = Recipe::new(fabric, flags.waves.is_some())?;
         let progress = Progress::new(fabric.name(), target.quiet);
         let build = |scratch: &_| recipe.build(scratch, target.jobs, &progress);
         let library = cache::find_or_build(&recipe.key(), &progress, build)?;
 
-        let waves = file.map(stage).transpose()?;
-        let path = waves.as_ref().map(Staged::path).or(flags.waves.as_deref());
         Ok(Self {
             fabric: fabric.clone(),
-            model: Model::open(&library, fabric.banks(), path)?,
+            model: Model::open(&library, fabric.banks(), waves.as_ref().map(Staged::path))?,
             configured: None,
             stalls: flags.stalls.map(|seed| Stalls::new(seed, fabric.banks())),
             waves,
@@ -131,7 +123,7 @@ impl Board {
     /// Puts the waves in their place.
     pub(crate) fn finish(self) -> Result<()> {
         self.model.finish()?;
-        self.waves.map_or(Ok(()), Staged::commit).context("cannot write the waves")
+        self.waves.as_ref().map_or(Ok(()), Staged::commit)
     }
 
     /// Loads the image and the arguments, and raises `launch`.

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 use weftc_core::{Map, Name};
 use weftc_cycle_sim::{BankActivity, Cycle, Fault, State};
@@ -31,7 +31,7 @@ const WINDOW: u64 = 32;
 pub(super) struct Trace {
     events: Events,
     path: PathBuf,
-    staged: Option<Staged>,
+    staged: Staged,
     fabric: Fabric,
     /// The process of each graph that has been launched. Its threads have the next numbers.
     processes: Map<Name, usize>,
@@ -44,15 +44,8 @@ pub(super) struct Trace {
 
 impl Trace {
     pub(super) fn create(path: &Path, fabric: &Fabric) -> Result<Self> {
-        ensure!(!path.is_dir(), "cannot write `{}`: it is a folder", path.display());
-        let open = || {
-            let staged = (!output::is_stream(path)).then(|| Staged::new(path, &[])).transpose()?;
-            let file =
-                File::options().append(true).open(staged.as_ref().map_or(path, Staged::path));
-            anyhow::Ok((file?, staged))
-        };
-        let (file, staged) =
-            open().with_context(|| format!("cannot write `{}`", path.display()))?;
+        let staged = Staged::new(path)?;
+        let file = staged.open().with_context(|| output::unwritable(path))?;
         let mut events = Events { file: BufWriter::new(file), bytes: 0, count: 0, written: Ok(()) };
         events.write(format_args!(
             r#"{{"otherData":{{"format":{FORMAT},"fabric":{},"microsecond":"cycle"}},"traceEvents":["#,
@@ -116,8 +109,8 @@ impl Trace {
     pub(super) fn finish(mut self) -> Result<()> {
         self.events.write(format_args!("\n]}}\n"));
         let written = self.events.written.and_then(|()| self.events.file.flush());
-        let committed = written.and_then(|()| self.staged.map_or(Ok(()), Staged::commit));
-        committed.with_context(|| format!("cannot write `{}`", self.path.display()))?;
+        written.with_context(|| output::unwritable(&self.path))?;
+        self.staged.commit()?;
         if self.is_cut {
             let cycles = summary::count(self.now, "cycle");
             summary::say(&format!("the trace ends after {cycles}, at its limit of {MOST_MIB} MiB"));

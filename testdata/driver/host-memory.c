@@ -3,7 +3,7 @@
 // RUN: clang-22 -O1 %s -o native && ./native some-text > expected
 // RUN: for size in 1 9 17 41 1000; do \
 // RUN:   PAD=$(seq $size) weftc run %s --kernel kernel --check -- some-text 2>> log | cmp - expected || exit 1; done
-// RUN: test $(grep cycles log | sort -u | wc -l) = 1
+// RUN: test $(grep firings log | sort -u | wc -l) = 1
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -10,10 +10,7 @@ mod progress;
 mod tests;
 mod tools;
 
-use std::{
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, bail, ensure};
 use weftc_core::{
@@ -28,11 +25,7 @@ use build::Recipe;
 use model::{Inputs, Model, Outputs};
 use progress::Progress;
 
-use crate::{
-    compile::MappedGraph,
-    output::Staged,
-    target::Target,
-};
+use crate::{compile::MappedGraph, output::Staged, target::Target};
 
 /// The cycles from a wild access until `trap` is high: one for `mem_error`, and one to latch it.
 const TRAP_DELAY: u64 = 2;

@@ -7,6 +7,7 @@ mod inline;
 mod lanes;
 mod library;
 mod merge;
+mod reads;
 mod refuse;
 mod storage;
 mod wide;
@@ -66,6 +67,10 @@ pub(crate) fn finish(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) 
     weftc_raise::refine(ir, &around.layout, *region);
     storage::hoist(ir, region);
     refuse::check(ir, around, region)?;
+    if reads::share(ir, &around.layout, *region) {
+        merge::fold_and_merge(ir, region.body_block(ir));
+        weftc_raise::refine(ir, &around.layout, *region);
+    }
     for (op, trips) in weftc_analysis::short_loops(ir, *region, &around.layout) {
         TripHint { at_most: Some(trips), ..TripHint::of(ir, op) }.set(ir, op);
     }

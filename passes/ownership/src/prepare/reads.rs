@@ -1,0 +1,84 @@
+//! Reads a cell that the kernel never writes only once, as each load takes a memory port.
+//!
+//! LLVM repeats such a load in each branch that needs it, as it does the fields of a Fortran
+//! descriptor or of a `std::vector`.
+
+use std::iter::successors;
+
+use weftc_analysis::{Access, Dependences};
+use weftc_core::{Effect, Ir, Op, Position, Set, Value};
+use weftc_llvm::DataLayout;
+
+/// The work is quadratic, and no Fabric has ports for more.
+const MAX_ACCESSES: usize = 1024;
+/// Each round follows one more pointer.
+const MAX_ROUNDS: usize = 4;
+
+/// Says whether any load went.
+pub(super) fn share(ir: &mut Ir, layout: &DataLayout, region: Op) -> bool {
+    (0..MAX_ROUNDS).take_while(|_| share_once(ir, layout, region)).count() > 0
+}
+
+fn share_once(ir: &mut Ir, layout: &DataLayout, region: Op) -> bool {
+    if !has_only_plain_accesses(ir, layout, region) {
+        return false;
+    }
+    let dependences = Dependences::of(ir, region, layout);
+    let (stores, loads): (Vec<_>, Vec<_>) =
+        dependences.accesses().partition(|access| access.stored.is_some());
+    let mut kept: Vec<&Access> = Vec::new();
+    let mut changed = false;
+    for load in loads {
+        if stores.iter().any(|store| dependences.may_alias(store.op, load.op)) {
+            continue;
+        }
+        let is_equal = |it: &Access| it.ty == load.ty && dependences.is_same_cell(it.op, load.op);
+        let is_merged = kept.iter_mut().filter(|first| is_equal(first)).any(|first| {
+            let (stays, goes) = if dominates(ir, first.op, load.op) {
+                (*first, load)
+            } else if move_ahead(ir, load.op, first.op) {
+                (load, *first)
+            } else {
+                return false;
+            };
+            goes.op.replace_with(ir, &stays.op.results(ir));
+            *first = stays;
+            true
+        });
+        changed |= is_merged;
+        kept.extend((!is_merged).then_some(load));
+    }
+    changed
+}
+
+fn has_only_plain_accesses(ir: &Ir, layout: &DataLayout, region: Op) -> bool {
+    let mut ops = region.descendants(ir);
+    ops.retain(|op| !matches!(op.def(ir).effect, Effect::Pure | Effect::MayTrap | Effect::Regions));
+    let is_plain = |&op: &Op| Access::of(ir, op, layout).is_some_and(|access| access.is_plain);
+    ops.len() <= MAX_ACCESSES && ops.iter().all(is_plain)
+}
+
+/// `first` comes before `second` in the text.
+fn dominates(ir: &Ir, first: Op, second: Op) -> bool {
+    second.ancestors(ir).chain([second]).any(|op| op.block(ir) == first.block(ir))
+}
+
+/// Moves `load`, with what computes its address, before the op of its block that holds `inner`.
+/// It is never `inner` that moves, as its address may be right only under its guards.
+fn move_ahead(ir: &mut Ir, load: Op, inner: Op) -> bool {
+    let Some(holder) = inner.ancestors(ir).find(|op| op.block(ir) == load.block(ir)) else {
+        return false;
+    };
+    let (mut needed, mut moving) = (Set::from_iter([load]), Vec::new());
+    for op in successors(Some(load), |&op| op.previous(ir).filter(|_| op != holder)) {
+        if needed.contains(&op) {
+            if op != load && op.def(ir).effect != Effect::Pure {
+                return false;
+            }
+            needed.extend(op.operands(ir).into_iter().filter_map(Value::defining_op));
+            moving.push(op);
+        }
+    }
+    moving.into_iter().rev().for_each(|op| op.move_to(ir, Position::Before(holder)));
+    true
+}

@@ -31,7 +31,7 @@ Stdin, stdout, stderr and the exit status are the program's. Weft's own failure 
 Examples:
   weftc run saxpy.c --kernel saxpy --check
   weftc run main.cpp filter.cpp --kernel dsp::fir --shape split --stats stats.json -- input.wav
-  weftc run saxpy.c --kernel saxpy --report saxpy.html
+  weftc run saxpy.c --kernel saxpy --report saxpy.html --trace saxpy.json
   weftc run saxpy.c --kernel saxpy --fabric small --on rtl --waves saxpy.vcd
   weftc run dot.mlir --entry dot --arg x.npy --arg y.npy --on dataflow")]
     Run(run::Args),
@@ -39,7 +39,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   weftc compile saxpy.c --kernel saxpy -o out
-  weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out
+  weftc compile fft.ll --kernel forward --kernel inverse --fabric large -o out --dot fft.dot
   weftc compile saxpy.c --replay out/manifest.json -o again")]
     Compile(compile::Args),
     /// List the candidates, with their cycles, their area and why each was dropped

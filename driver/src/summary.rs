@@ -4,10 +4,10 @@ use std::{fmt::Display, time::Instant};
 
 use anyhow::Result;
 use serde::Serialize;
-use weftc_cycle_sim::Activity;
 
 use crate::{
-    bottleneck, choices,
+    bottleneck::{self, Account},
+    choices,
     compile::{Build, Compilation},
     output,
     run::{Level, Totals},
@@ -108,10 +108,10 @@ impl Stats {
         kernel.cycles = (level >= Level::Fabric).then_some(totals.cycles);
     }
 
-    /// Adds a line for each kernel. `measured` has one entry for each graph of the build.
-    pub(crate) fn name_bottlenecks(&mut self, build: &Build, measured: Option<&[Activity]>) {
+    /// Adds a line for each kernel.
+    pub(crate) fn name_bottlenecks(&mut self, accounts: &[Account]) {
         for (index, kernel) in self.kernels.iter_mut().enumerate() {
-            kernel.bottleneck = bottleneck::headline(build, index, measured);
+            kernel.bottleneck = bottleneck::headline(accounts, index).map(str::to_owned);
         }
     }
 

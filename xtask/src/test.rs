@@ -30,6 +30,7 @@ const TOOLS: &[(&str, &str)] = &[
     ("yosys", "yosys"),
     ("python3", "python3"),
     ("chromium", "chromium"),
+    ("dot", "graphviz"),
 ];
 
 pub(crate) fn run(args: &Args) -> Result<()> {

@@ -4,6 +4,8 @@ mod chain;
 mod names;
 mod order;
 
+use std::cmp::Reverse;
+
 use weftc_cycle_sim::Activity;
 use weftc_fabric_model::Fabric;
 use weftc_mapper::{Count, Estimator, LONG_LOOP, Limit, Pace, Paces, Step};
@@ -29,44 +31,53 @@ pub(crate) struct Finding {
 }
 
 /// All that there is to say of one graph.
-pub(crate) struct Account {
+pub(crate) struct Account<'a> {
+    pub graph: &'a MappedGraph,
+    /// What the cycle simulator has counted, if it ran.
+    pub activity: Option<&'a Activity>,
+    /// Those of all launches, or the model's for one if none was counted.
+    pub cycles: u64,
     pub headline: String,
     /// The longest chain of a launch, if that is the bottleneck and no loop is.
     pub chain: Option<Vec<Step>>,
-    /// The model's cycles for a launch.
-    pub launch: f64,
     /// The costliest first.
     pub loops: Vec<Finding>,
 }
 
-pub(crate) fn account(
-    fabric: &Fabric,
-    graph: &MappedGraph,
-    measured: Option<&Activity>,
-) -> Account {
-    let study = Study::of(fabric, graph, measured);
-    Account {
-        headline: study.headline(),
-        chain: study.decisive_loop().is_none().then(|| study.paces.longest_chain.clone()),
-        launch: study.paces.launch,
-        loops: study.ranked().into_iter().map(|pace| study.finding(pace)).collect(),
+impl Account<'_> {
+    pub(crate) fn measured(&self) -> Option<&Activity> {
+        self.activity.filter(|activity| activity.launches > 0)
     }
 }
 
-/// The bottleneck of a kernel. `measured` has one entry for each graph of the build. `None` if the
-/// run never launched the kernel.
-pub(crate) fn headline(
-    build: &Build,
-    kernel: usize,
-    measured: Option<&[Activity]>,
-) -> Option<String> {
-    let graphs = build.graphs.iter().enumerate().filter(|(_, graph)| graph.kernel == kernel);
-    let weighed = graphs.filter_map(|(index, graph)| match measured.map(|all| &all[index]) {
-        Some(own) => (own.launches > 0).then_some((own.cycles, graph, Some(own))),
-        None => (!graph.is_fallback).then_some((graph.mapping.cost, graph, None)),
-    });
-    let (_, graph, measured) = weighed.max_by_key(|&(cycles, ..)| cycles)?;
-    Some(Study::of(build.fabric, graph, measured).headline())
+/// One for each graph of the build, as `activities` has.
+pub(crate) fn accounts<'a>(
+    build: &'a Build,
+    activities: Option<&'a [Activity]>,
+) -> Vec<Account<'a>> {
+    let account = |(index, graph)| {
+        let activity = activities.map(|all| &all[index]);
+        let study = Study::of(build.fabric, graph, activity);
+        Account {
+            graph,
+            activity,
+            cycles: study.measured.map_or(study.paces.launch.round() as u64, |it| it.cycles),
+            headline: study.headline(),
+            chain: study.decisive_loop().is_none().then(|| study.paces.longest_chain.clone()),
+            loops: study.ranked().into_iter().map(|pace| study.finding(pace)).collect(),
+        }
+    };
+    build.graphs.iter().enumerate().map(account).collect()
+}
+
+/// The bottleneck of a kernel's costliest graph. `None` if a run never launched the kernel.
+pub(crate) fn headline<'a>(accounts: &'a [Account], kernel: usize) -> Option<&'a str> {
+    let counts = |account: &&Account| match account.activity {
+        Some(activity) => activity.launches > 0,
+        None => !account.graph.is_fallback,
+    };
+    let own = accounts.iter().filter(|account| account.graph.kernel == kernel).filter(counts);
+    own.min_by_key(|account| Reverse(account.cycles)).map(|account| &*account.headline)
 }
 
 struct Study<'a> {
@@ -97,7 +108,7 @@ impl<'a> Study<'a> {
 
     fn ranked(&self) -> Vec<&Pace> {
         let mut loops: Vec<_> = self.paces.loops.iter().collect();
-        loops.sort_by_key(|pace| std::cmp::Reverse(pace.cycles));
+        loops.sort_by_key(|pace| Reverse(pace.cycles));
         loops
     }
 

@@ -1,34 +1,31 @@
 //! Dataflow graphs, with a cluster for each loop.
 
-use weftc_core::{Diagnostic, Loc, Map, Program, Result, Set};
-use weftc_dataflow::{ActorKind, Graph, Netlist, Operand};
-use weftc_fabric_model::{Function, Task, tasks};
+use weftc_core::{Map, Set};
+use weftc_dataflow::{ActorKind, Netlist};
+use weftc_fabric_model::{Fabric, Function, Task, tasks};
 
 use super::{ACCENT, Dot, quoted};
-use crate::{bottleneck, compile::Build, label};
+use crate::{
+    bottleneck::Account,
+    label::{self, Role},
+};
 
-/// Each graph of a program.
-pub(crate) fn program(Program { ir, module }: &Program) -> Result<String> {
-    let graphs = module.descendants(ir).into_iter().filter_map(|op| op.cast::<Graph>(ir));
-    let netlists = graphs.map(|graph| Netlist::of(ir, graph)).collect::<Result<Vec<_>>>()?;
-    if netlists.is_empty() {
-        return Err(Diagnostic::error(Loc::Unknown, "there is no `dataflow.graph` to draw")
-            .with_help("end the pipeline with `to-dataflow`, or use `weftc compile --dot`"));
-    }
+/// Graphs that are not yet mapped.
+pub(crate) fn graphs(netlists: &[Netlist]) -> String {
     let plain =
         |netlist| Drawing { netlist, title: netlist.name.to_string(), notes: Notes::default() };
-    Ok(draw(netlists.iter().map(plain)))
+    draw(netlists.iter().map(plain))
 }
 
-/// Each graph of a build, with its tiles, and with what limits each loop.
-pub(crate) fn mapped_graphs(build: &Build) -> String {
-    draw(build.graphs.iter().map(|graph| {
-        let tile = |&unit| label::tile(build.fabric, build.fabric.unit(unit).tile);
+/// Each graph with its tiles, and with what limits each loop.
+pub(crate) fn mapped_graphs(fabric: &Fabric, accounts: &[Account]) -> String {
+    draw(accounts.iter().map(|Account { graph, loops, .. }| {
+        let tile = |&unit| label::tile(fabric, fabric.unit(unit).tile);
         let mut notes =
             Notes { tiles: graph.mapping.units.iter().map(tile).collect(), ..Notes::default() };
-        for finding in bottleneck::account(build.fabric, graph, None).loops {
+        for finding in loops {
             notes.blamed.extend(finding.pace.limit.actors());
-            notes.loops.insert(finding.pace.header, finding.words);
+            notes.loops.insert(finding.pace.header, finding.words.clone());
         }
         Drawing { netlist: &graph.netlist, title: label::graph(graph), notes }
     }))
@@ -97,26 +94,16 @@ impl Drawing<'_> {
     }
 
     fn node(&self, dot: &mut Dot, graph: usize, index: usize, task: &Task) {
-        let (name, fill) = match task.function {
-            Function::Result(0) => ("done".to_owned(), "#d5e8d4"),
-            Function::Result(number) => (format!("result {}", number - 1), "#d5e8d4"),
-            Function::Actor(kind) => {
-                let fill = match kind {
-                    ActorKind::Compute { .. } => "#dae8fc",
-                    ActorKind::Load(_) | ActorKind::Store(_) => "#ffe6cc",
-                    _ => "white",
-                };
-                (kind.name().trim_start_matches("dataflow.").to_owned(), fill)
-            }
+        let name = label::function(&task.function);
+        let fill = match Role::of(&task.function) {
+            Role::Arithmetic => "#f5e9d5",
+            Role::Memory => "#d6ebea",
+            Role::Control => "white",
         };
-        let operands = task.operands.iter().map(|operand| match operand {
-            Operand::Constant(bits @ ..1024) => bits.to_string(),
-            Operand::Constant(bits) => format!("{bits:#x}"),
-            Operand::Argument(number) => format!("arg{number}"),
-            Operand::Tokens(_) | Operand::Held(_) => "_".to_owned(),
-        });
+        let operands =
+            task.operands.iter().map(|&it| label::operand(task, it).unwrap_or("_".into()));
         let call = match task.operands.iter().all(|operand| operand.producer().is_some()) {
-            true => name,
+            true => name.to_owned(),
             false => format!("{name}({})", operands.collect::<Vec<_>>().join(", ")),
         };
         let place = label::line(task.loc).into_iter().chain(self.notes.tiles.get(index).cloned());

@@ -7,7 +7,7 @@ mod lineage;
 use std::fmt::Write;
 
 pub(crate) use self::{
-    dataflow::{mapped_graphs, program},
+    dataflow::{graphs, mapped_graphs},
     fabric::fabric,
     lineage::lineage,
 };

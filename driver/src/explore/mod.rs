@@ -11,6 +11,7 @@ use weftc_core::{Map, Severity};
 use crate::{
     choices,
     compile::{Build, Compilation, artifacts},
+    dot,
     frontend::Inputs,
     job::Job,
     output, render,
@@ -32,6 +33,9 @@ pub(crate) struct Args {
     /// Do not run the program, and so measure nothing
     #[arg(long)]
     no_run: bool,
+    /// Draw the candidates as a tree of decisions, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -100,6 +104,9 @@ impl Args {
         let survey = Survey::of(&ranked.collect::<Vec<_>>(), &refusals, &measured.candidates);
         if let Some(folder) = &self.output {
             self.write(folder, &survey, &explored, &job.kernels)?;
+        }
+        if let Some(path) = &self.dot {
+            output::write_file(path, dot::lineage(&survey).as_bytes())?;
         }
         if let Some(path) = &self.target.stats {
             let Explored { target, compiled, .. } = &explored[0];

@@ -12,7 +12,7 @@ use self::{
     describe::{heading, kinds, overview},
     new::New,
 };
-use crate::{input::Text, output, rtl::area};
+use crate::{dot, input::Text, output, rtl::area};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -23,7 +23,7 @@ pub(crate) enum Command {
     #[command(after_help = "\
 Examples:
   weftc fabric show small
-  weftc fabric show wide.mlir --area
+  weftc fabric show wide.mlir --area --dot wide.dot
   weftc fabric show default --mlir")]
     Show {
         /// A built-in Fabric or a Fabric file
@@ -35,6 +35,9 @@ Examples:
         /// Give the cells and logic depth of each kind of unit; a kind that no built-in has needs Yosys
         #[arg(long, conflicts_with = "mlir")]
         area: bool,
+        /// Also draw its tiles and links, for Graphviz
+        #[arg(long, value_name = "FILE")]
+        dot: Option<PathBuf>,
     },
     /// Synthesize each kind of unit afresh with Yosys, and print the area model
     #[command(after_help = "Examples:\n  weftc fabric measure small wide.mlir")]
@@ -74,8 +77,11 @@ impl Command {
                         .collect::<String>(),
                 )
             }
-            Self::Show { fabric, mlir, area } => {
+            Self::Show { fabric, mlir, area, dot } => {
                 let fabric = load(&fabric)?;
+                if let Some(path) = dot {
+                    output::write_file(&path, dot::fabric(&fabric).as_bytes())?;
+                }
                 output::print(&match (mlir, area) {
                     (true, _) => to_text(&fabric),
                     (_, true) => heading(&fabric) + &area::describe(&fabric)?,

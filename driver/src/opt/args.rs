@@ -31,6 +31,9 @@ pub(crate) struct Args {
     /// The language of the result [default: llvm for an output named *.ll, else mlir]
     #[arg(long, value_enum)]
     emit: Option<Language>,
+    /// Also draw each dataflow graph of the result, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    pub(super) dot: Option<PathBuf>,
     /// The Fabric that the gate checks against
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     pub(super) fabric: PathBuf,

@@ -7,6 +7,7 @@ mod listing;
 use std::{path::Path, process::ExitCode};
 
 use weftc_core::{Diagnostic, Loc, Name, ParseOptions, PrintOptions, Program, Result};
+use weftc_dataflow::{Graph, Netlist};
 use weftc_passes::{Candidate, Context, Decision, Dropped, Pipeline, Role, State};
 
 pub(crate) use args::{Args, respell};
@@ -14,7 +15,7 @@ pub(crate) use args::{Args, respell};
 use self::{args::Language, listing::Timings};
 use crate::{
     cli::{REFUSED, WRONG_USAGE},
-    fabric, frontend, includes,
+    dot, fabric, frontend, includes,
     input::{Text, has_extension},
     output, render, terminal,
 };
@@ -35,7 +36,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     };
     let Text { name, bytes: text } = read(&args.input)?;
     let context = context(args, &pipeline)?;
-    let mut job = Job { args, pipeline, context, name, timings: Timings::default() };
+    let mut job =
+        Job { args, pipeline, context, name, timings: Timings::default(), graphs: Vec::new() };
 
     let mut results = Vec::new();
     let (mut printer, mut has_failed) = (render::Printer::default(), false);
@@ -53,6 +55,14 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     if has_failed {
         return Ok(ExitCode::from(REFUSED));
+    }
+    if let Some(path) = &args.dot {
+        anyhow::ensure!(
+            !job.graphs.is_empty(),
+            "there is no `dataflow.graph` to draw\n\
+             help: end the pipeline with `to-dataflow`, or use `weftc compile --dot`"
+        );
+        output::write_file(path, dot::graphs(&job.graphs).as_bytes())?;
     }
     let text = join(results, args.language());
     if args.output == Path::new("-") {
@@ -126,6 +136,8 @@ struct Job<'a> {
     context: Context,
     name: Name,
     timings: Timings,
+    /// Those of the results so far, if `--dot` asks for them.
+    graphs: Vec<Netlist>,
 }
 
 impl Job<'_> {
@@ -139,6 +151,9 @@ impl Job<'_> {
             outcome.dropped.iter().for_each(mention);
         }
         let args = self.args;
+        if args.dot.is_some() {
+            self.graphs.extend(graphs(&state).map_err(|error| vec![error])?);
+        }
         let printed = self.timings.measure("Output", || print(&mut state, args, args.language()));
         if args.split_input_file.is_none() {
             // The process is about to end, and freeing a large program op by op is slow.
@@ -181,6 +196,19 @@ fn census(state: &State) -> (bool, usize) {
     match state {
         State::Program(_) => (true, 0),
         State::Candidates(outcome) => (!outcome.candidates.is_empty(), outcome.dropped.len()),
+    }
+}
+
+fn graphs(state: &State) -> Result<Vec<Netlist>> {
+    let of = |Program { ir, module }: &Program| -> Vec<_> {
+        let graphs = module.descendants(ir).into_iter().filter_map(|op| op.cast::<Graph>(ir));
+        graphs.map(|graph| Netlist::of(ir, graph)).collect()
+    };
+    match state {
+        State::Program(program) => of(program).into_iter().collect(),
+        State::Candidates(outcome) => {
+            outcome.candidates.iter().flat_map(|it| of(&it.thaw())).collect()
+        }
     }
 }
 

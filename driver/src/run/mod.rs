@@ -34,11 +34,13 @@ use trace::Trace;
 use world::Watch;
 
 use crate::{
+    bottleneck,
     compile::Build,
+    dot,
     frontend::Inputs,
     job::Job,
     output,
-    report::{Page, Run},
+    report::Page,
     rtl::{self, Board},
     summary::{self, Seconds, Stats, timed},
     target,
@@ -61,6 +63,9 @@ pub(crate) struct Args {
     /// Write an HTML page that shows, with measured figures, what limits each kernel
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Draw each kernel's dataflow graph, with its tiles and measured limits, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
     #[command(flatten)]
     rtl: rtl::Flags,
     #[command(flatten)]
@@ -92,7 +97,11 @@ impl Args {
         let (compiled, refusal) = match job.compile(&target) {
             Ok(compiled) => (Some(compiled), None),
             // The source level does not depend on what the Fabric can hold.
-            Err(cause) if self.on == Level::Source && cause.severity() == Severity::Error => {
+            Err(cause)
+                if self.on == Level::Source
+                    && self.dot.is_none()
+                    && cause.severity() == Severity::Error =>
+            {
                 (None, Some(format!("no other level could run this: {}", cause.message())))
             }
             Err(error) => return Err(error.into()),
@@ -136,9 +145,11 @@ impl Args {
                 stats.count(index, self.on, totals[index]);
             }
         }
-        if let Some(build) = build.filter(|_| !self.target.quiet) {
-            stats.name_bottlenecks(build, measured.as_deref());
-        }
+        let is_explained = !self.target.quiet || self.report.is_some() || self.dot.is_some();
+        let accounts =
+            build.filter(|_| is_explained).map(|it| bottleneck::accounts(it, measured.as_deref()));
+        let accounts = accounts.unwrap_or_default();
+        stats.name_bottlenecks(&accounts);
         stats.remarks.extend(refusal);
         if compiled.is_none() && target.shape.is_none() {
             stats.remarks.push("took the split shape, as none was given".to_owned());
@@ -146,8 +157,13 @@ impl Args {
         stats.remarks.extend(verdict);
         if let Some(path) = &self.report {
             let page = Page { inputs: &self.inputs, target: &target, kernels: &kernels };
-            let run = Run { on: self.on, activity: measured.as_deref() };
-            output::write_file(path, &page.of_selected(compiled, &stats, Some(run)))?;
+            output::write_file(
+                path,
+                &page.of_selected(compiled, &accounts, &stats, Some(self.on)),
+            )?;
+        }
+        if let Some(path) = &self.dot {
+            output::write_file(path, dot::mapped_graphs(&target.fabric, &accounts).as_bytes())?;
         }
         let status = exit_code(status);
         stats.publish(&self.target)?;

@@ -77,7 +77,7 @@ function probe(frame, say) {
   say(`candidates: ${all("[data-candidate]").length} listed, ${all(".point").length} plotted`);
   all("[data-candidate]").forEach((row) => say(`candidate${row.className ? " (own)" : ""}: ${[...row.cells].map((it) => it.textContent.trim()).join(" | ")}`));
   all("#remarks li").forEach((it) => say(`remark: ${it.textContent}`));
-  expect(all("script").length === 4 && !one("img"), "text became markup");
+  expect(all("script").length === 2 && !one("img"), "text became markup");
 }
 
 addEventListener("load", () => {

@@ -14,14 +14,14 @@ const LONGEST_LINE: usize = 400;
 
 /// The index of a file, and a line in it.
 #[derive(Serialize, Clone, Copy)]
-pub(crate) struct Place(usize, u32);
+pub(super) struct Place(usize, u32);
 
 /// The lines that are pointed at, in each file.
 #[derive(Default)]
-pub(crate) struct Sources(Map<Name, BTreeSet<usize>>);
+pub(super) struct Sources(Map<Name, BTreeSet<usize>>);
 
 #[derive(Serialize)]
-pub(crate) struct FileData {
+pub(super) struct FileData {
     name: &'static str,
     /// Empty if it cannot be read.
     excerpts: Vec<Excerpt>,
@@ -34,7 +34,7 @@ struct Excerpt {
 }
 
 impl Sources {
-    pub(crate) fn place(&mut self, loc: Loc) -> Option<Place> {
+    pub(super) fn place(&mut self, loc: Loc) -> Option<Place> {
         let point = loc.source().filter(|point| point.line > 0)?;
         let entry = self.0.entry(point.file);
         let file = entry.index();
@@ -42,13 +42,11 @@ impl Sources {
         Some(Place(file, point.line))
     }
 
-    pub(crate) fn excerpts<'text>(
-        &self,
-        read: impl Fn(Name) -> Option<&'text [u8]>,
-    ) -> Vec<FileData> {
+    pub(super) fn excerpts(&self) -> Vec<FileData> {
         let file = |(&name, wanted): (&Name, _)| FileData {
             name: name.as_str(),
-            excerpts: read(name).map_or_else(Vec::new, |text| excerpts(text, wanted)),
+            excerpts: crate::input::source(name)
+                .map_or_else(Vec::new, |text| excerpts(text, wanted)),
         };
         self.0.iter().map(file).collect()
     }

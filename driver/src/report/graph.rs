@@ -1,23 +1,25 @@
 //! A mapped graph as the page shows it: tasks on units, edges over links, and loops with their limits.
 
 use serde::Serialize;
-use weftc_core::{Map, eval::Scalar};
+use weftc_core::Map;
 use weftc_cycle_sim::Activity;
-use weftc_dataflow::{ActorKind, Operand};
+use weftc_dataflow::ActorKind;
 use weftc_fabric_model::{
     Fabric, Function, Hop, LinkId, Mapping, Sink, Source, Task, UnitId, tasks,
 };
 use weftc_mapper::{Limit, Pace, Step, enclosing_loops};
 
+use super::source::{Place, Sources};
 use crate::{
-    Graph, Loop,
-    source::{Place, Sources},
+    bottleneck::{Account, Finding},
+    compile::MappedGraph,
+    label::{self, Role},
 };
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct GraphData {
-    pub headline: String,
+pub(super) struct GraphData<'a> {
+    pub headline: &'a str,
     at: Option<Place>,
     is_fallback: bool,
     /// Whether a run would have counted its launches.
@@ -31,7 +33,7 @@ pub(crate) struct GraphData {
     tasks: Vec<TaskData>,
     edges: Vec<EdgeData>,
     /// A loop comes after the one around it.
-    loops: Vec<LoopData>,
+    loops: Vec<LoopData<'a>>,
     costliest: Option<usize>,
     /// The bottleneck, if the costliest loop is not.
     chain: Option<Vec<StepData>>,
@@ -42,7 +44,8 @@ pub(crate) struct GraphData {
 #[derive(Serialize)]
 struct TaskData {
     op: &'static str,
-    role: &'static str,
+    label: &'static str,
+    role: Role,
     r#type: Option<String>,
     /// `None` where an edge arrives.
     operands: Vec<Option<String>>,
@@ -76,7 +79,7 @@ struct EdgeData {
 }
 
 #[derive(Serialize)]
-struct LoopData {
+struct LoopData<'a> {
     parent: Option<usize>,
     at: Option<Place>,
     interval: f64,
@@ -87,8 +90,8 @@ struct LoopData {
     culprits: Vec<usize>,
     /// Empty unless that is a recurrence.
     steps: Vec<StepData>,
-    words: String,
-    advice: Option<String>,
+    words: &'a str,
+    advice: Option<&'static str>,
 }
 
 /// One firing of a chain, or the run of a loop, with its cycles.
@@ -113,28 +116,31 @@ struct BankData {
     conflicts: u64,
 }
 
-impl GraphData {
-    pub(crate) fn of(fabric: &Fabric, graph: Graph, sources: &mut Sources) -> Self {
-        let Graph { netlist, mapping, headline, launch, mut loops, is_fallback, chain, activity } =
-            graph;
-        let measured = activity.filter(|activity| activity.launches > 0);
+impl<'a> GraphData<'a> {
+    pub(super) fn of(fabric: &Fabric, account: &'a Account, sources: &mut Sources) -> Self {
+        let MappedGraph { netlist, mapping, is_fallback, .. } = account.graph;
+        let measured = account.measured();
         let at = sources.place(netlist.loc);
+        let mut loops: Vec<_> = account.loops.iter().collect();
         let costliest = loops.first().map(|it| it.pace.header);
         loops.sort_by_key(|it| it.pace.header);
         let index = |header| loops.binary_search_by_key(&header, |it| it.pace.header).ok();
         let pace = |header: Option<usize>| Some(&loops[index(header?)?].pace);
 
         let tasks = tasks(netlist);
-        let placed = tasks.iter().zip(&mapping.units).zip(enclosing_loops(netlist));
-        let placed = placed.map(|((task, &unit), header)| {
+        let enclosing = enclosing_loops(netlist);
+        let placed = tasks.iter().zip(&mapping.units).enumerate().map(|(id, (task, &unit))| {
+            // A header is drawn in its own loop, and a result in none.
+            let header = index(id).map(|_| id).or_else(|| *enclosing.get(id)?);
             let counted = measured.map(|activity| activity.unit(unit));
             let around = pace(header).and_then(|own| pace(own.parent));
             let estimate = || estimated_firings(task, pace(header), around);
             TaskData {
                 op: task.function.name(),
-                role: role(&task.function),
+                label: label::function(&task.function),
+                role: Role::of(&task.function),
                 r#type: task.function.types().map(|[_, result]| result.to_string()),
-                operands: task.operands.iter().map(|&it| operand(task, it)).collect(),
+                operands: task.operands.iter().map(|&it| label::operand(task, it)).collect(),
                 at: sources.place(task.loc),
                 r#loop: header.and_then(index),
                 unit,
@@ -148,9 +154,9 @@ impl GraphData {
             }
         });
         let placed = placed.collect();
-        let paced = loops.iter().map(|Loop { pace, words, advice }| LoopData {
+        let paced = loops.iter().map(|Finding { pace, words, advice }| LoopData {
             parent: pace.parent.and_then(index),
-            at: sources.place(pace.loc),
+            at: sources.place(tasks[pace.header].loc),
             interval: pace.interval,
             iterations: pace.iterations,
             cycles: pace.cycles,
@@ -160,25 +166,25 @@ impl GraphData {
                 Limit::Recurrence { steps: own, .. } => steps(own),
                 _ => Vec::new(),
             },
-            advice: advice.clone(),
-            words: words.clone(),
+            advice: *advice,
+            words,
         });
         let banks = measured.iter().flat_map(|activity| &activity.banks);
         let banks = banks.map(|it| BankData { accesses: it.accesses, conflicts: it.conflicts });
         Self {
-            headline,
+            headline: &account.headline,
             at,
-            is_fallback,
-            was_watched: activity.is_some(),
+            is_fallback: *is_fallback,
+            was_watched: account.activity.is_some(),
             is_measured: measured.is_some(),
             launches: measured.map_or(1, |activity| activity.launches),
-            cycles: measured.map_or(launch.round() as u64, |activity| activity.cycles),
+            cycles: account.cycles,
             actors: netlist.actors.len(),
             tasks: placed,
             edges: edges(fabric, &tasks, mapping),
             loops: paced.collect(),
             costliest: costliest.and_then(index),
-            chain: chain.as_deref().map(steps),
+            chain: account.chain.as_deref().map(steps),
             links: links(fabric, mapping, measured),
             banks: banks.collect(),
         }
@@ -199,14 +205,6 @@ fn steps(steps: &[Step]) -> Vec<StepData> {
     steps.iter().map(step).collect()
 }
 
-fn role(function: &Function) -> &'static str {
-    match function {
-        Function::Actor(ActorKind::Compute { .. } | ActorKind::Accumulate { .. }) => "arithmetic",
-        _ if function.accesses_memory() => "memory",
-        _ => "control",
-    }
-}
-
 /// What gives or takes a phase also fires on the token that ends the loop.
 fn estimated_firings(task: &Task, own: Option<&Pace>, around: Option<&Pace>) -> u64 {
     use ActorKind::{Accumulate, Await, Carry, Iterate, Repeat, Stream};
@@ -217,22 +215,6 @@ fn estimated_firings(task: &Task, own: Option<&Pace>, around: Option<&Pace>) -> 
         }
         _ => iterations(own),
     }
-}
-
-/// A constant has no type of its own, so it is a number only where its op says which.
-fn operand(task: &Task, operand: Operand) -> Option<String> {
-    let ty = task.function.types().filter(|_| !task.function.accesses_memory());
-    Some(match (operand, ty.map(|[operand, _]| operand)) {
-        (Operand::Tokens(_) | Operand::Held(_), _) => return None,
-        (Operand::Argument(index), _) => format!("argument {index}"),
-        (Operand::Constant(bits), Some(Scalar::F32)) => {
-            format!("{:?}", f32::from_bits(bits as u32))
-        }
-        (Operand::Constant(bits), Some(Scalar::F64)) => format!("{:?}", f64::from_bits(bits)),
-        (Operand::Constant(bits), Some(ty @ Scalar::Int(2..))) => ty.sign_extend(bits).to_string(),
-        (Operand::Constant(bits @ ..10), _) => bits.to_string(),
-        (Operand::Constant(bits), _) => format!("{bits:#x}"),
-    })
 }
 
 fn edges(fabric: &Fabric, tasks: &[Task], mapping: &Mapping) -> Vec<EdgeData> {

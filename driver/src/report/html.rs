@@ -1,11 +1,9 @@
 //! The page's text: its styles and scripts, and the data as JSON that no name can break out of.
 
-use serde::Serialize;
-
-use crate::Data;
+use super::Data;
 
 macro_rules! files {
-    ($($name:literal),*) => { concat!($(include_str!(concat!("../page/", $name)), "\n"),*) };
+    ($($name:literal),*) => { concat!($(include_str!(concat!("page/", $name)), "\n"),*) };
 }
 
 const STYLE: &str = files!("page.css", "workspace.css");
@@ -29,11 +27,13 @@ const SCRIPT: &str = files!(
 /// The browser itself then refuses any request.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-pub(crate) fn assemble(data: &Data, counts: &str, survey: Option<&str>) -> String {
-    let (title, report, survey) = (escape(&data.title), json(data), survey.unwrap_or("null"));
+pub(super) fn assemble(data: &Data) -> Vec<u8> {
+    let title = escape(&data.title);
+    // Only a `<` can end a script element, or start a comment in it. JSON has one only in a string.
+    let json = serde_json::to_string(data).expect("it is plain data").replace('<', "\\u003c");
     let answers = data.kernels.iter().flat_map(|kernel| {
         let headlines = kernel.graphs.iter().map(|graph| &graph.headline);
-        headlines.map(|words| format!("<p>{}: {}</p>", escape(&kernel.name), escape(words)))
+        headlines.map(|words| format!("<p>{}: {}</p>", escape(kernel.name), escape(words)))
     });
     let answers: String = answers.collect();
     format!(
@@ -49,9 +49,7 @@ pub(crate) fn assemble(data: &Data, counts: &str, survey: Option<&str>) -> Strin
 </head>
 <body>
 <noscript>{answers}<p>The rest of this report needs JavaScript.</p></noscript>
-<script type="application/json" id="report-data">{report}</script>
-<script type="application/json" id="counts-data">{counts}</script>
-<script type="application/json" id="survey-data">{survey}</script>
+<script type="application/json" id="report-data">{json}</script>
 <script>
 "use strict";
 {SCRIPT}</script>
@@ -59,11 +57,7 @@ pub(crate) fn assemble(data: &Data, counts: &str, survey: Option<&str>) -> Strin
 </html>
 "#
     )
-}
-
-/// Only a `<` can end a script element, or start a comment in it. JSON has one only within a string.
-pub(crate) fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("it is plain data").replace('<', "\\u003c")
+    .into_bytes()
 }
 
 fn escape(text: &str) -> String {

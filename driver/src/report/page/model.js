@@ -2,18 +2,11 @@
 
 const ROLES = ["arithmetic", "memory", "control"];
 
-function embedded(id) {
-  return JSON.parse(document.getElementById(id).textContent);
-}
-
 function readReport() {
-  const report = { ...embedded("report-data"), survey: embedded("survey-data") };
+  const report = JSON.parse(document.getElementById("report-data").textContent);
   const { fabric, files } = report;
   fabric.units = fabric.tiles.flatMap((tile) => tile.units.map((kind) => ({ tile, kind: fabric.kinds[kind] })));
-  fabric.tiles.forEach((tile, id) => (tile.name = `tile ${tile.at?.join() ?? id}`));
-  const counts = embedded("counts-data");
-  report.kernels.forEach((kernel, index) => {
-    kernel.counts = counts[index];
+  report.kernels.forEach((kernel) => {
     kernel.decisions.forEach((decision) => locate(decision, files));
     kernel.graphs.forEach((graph) => connect(graph, kernel, files));
   });
@@ -32,11 +25,10 @@ function connect(graph, kernel, files) {
   locate(graph, files);
   tasks.forEach((task, id) => {
     locate(task, files);
-    const label = task.op === "fabric.result" ? "result" : task.op.slice(task.op.indexOf(".") + 1);
     const stalls = task.stalls ?? { outputFull: 0, memory: 0, busy: 0 };
     const stalled = stalls.outputFull + stalls.memory + stalls.busy;
     const loop = loops[task.loop] ?? null;
-    Object.assign(task, { id, isTask: true, tasks: [task], inputs: [], outputs: [], label, stalls, stalled, loop });
+    Object.assign(task, { id, isTask: true, tasks: [task], inputs: [], outputs: [], stalls, stalled, loop });
   });
   for (const edge of edges) {
     [edge.from, edge.to] = [tasks[edge.from], tasks[edge.to]];

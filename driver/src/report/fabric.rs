@@ -3,8 +3,10 @@
 use serde::Serialize;
 use weftc_fabric_model::{Fabric, KindId, TileId};
 
+use crate::label;
+
 #[derive(Serialize)]
-pub(crate) struct FabricData {
+pub(super) struct FabricData {
     name: &'static str,
     banks: u32,
     kinds: Vec<KindData>,
@@ -21,6 +23,7 @@ struct KindData {
 
 #[derive(Serialize)]
 struct TileData {
+    name: String,
     at: Option<[u32; 2]>,
     units: Vec<KindId>,
 }
@@ -33,11 +36,12 @@ struct LinkData {
 }
 
 impl FabricData {
-    pub(crate) fn of(fabric: &Fabric) -> Self {
+    pub(super) fn of(fabric: &Fabric) -> Self {
         let kinds = fabric.kinds().iter();
         let kinds =
             kinds.map(|it| KindData { name: it.name.as_str(), is_port: it.queue.is_some() });
-        let tiles = fabric.tiles().iter().map(|tile| TileData {
+        let tiles = (0..).map(TileId).zip(fabric.tiles()).map(|(id, tile)| TileData {
+            name: label::tile(fabric, id),
             at: tile.at,
             units: tile.units().map(|unit| fabric.unit(unit).kind).collect(),
         });

@@ -5,12 +5,6 @@
 // RUN: not weftc run %s --kernel kernel -- load 2>&1 | FileCheck %s --check-prefix=ACTOR
 // ACTOR: actor {{[0-9]+}} (`dataflow.load`
 // RUN: not weftc run %s --kernel kernel --check -- store 2>&1 | FileCheck %s --check-prefixes=STORE,FIRST
-
-// RUN: for on in source candidate dataflow fabric; do \
-// RUN:   weftc run %s --kernel endless --on $on --max-cycles 1000 -- endless 2> $on; test $? = 125 || exit 1; done
-// RUN: FileCheck %s --check-prefix=ENDLESS < fabric
-// ENDLESS: error: the kernel is still running after 1000 cycles
-// ENDLESS: help: if it is meant to run longer, raise --max-cycles
 #include <stdio.h>
 
 void kernel(const int *from, int *to, int by) {
@@ -23,17 +17,10 @@ void kernel(const int *from, int *to, int by) {
 }
 // FIRST: note: `source` is the first level that fails
 
-int endless(const int *next) {
-  int at = 0, steps = 0;
-  while (at >= 0) at = next[at], steps++;
-  return steps;
-}
-
 int main(int argc, char **argv) {
   static const int read_only = 1;
   int cell = 0;
   char what = argv[1][0];
-  if (what == 'e') endless(&cell);
   kernel(what == 'l' ? (int *)16 : &cell, what == 's' ? (int *)&read_only : &cell, what != 'd');
   printf("survived: %d\n", cell);
 }

@@ -9,7 +9,7 @@ use crate::{
     frontend::Inputs,
     job::Job,
     run::{
-        self, Call, Executor, Level, Totals,
+        self, Call, Executor, Level, Limit, Totals,
         caller::{self, Caller, Output},
     },
     summary::{self, timed},
@@ -50,7 +50,7 @@ pub(super) fn all(
                 build,
                 &caller.functions,
                 shape,
-                flags.max_cycles,
+                Limit(flags.max_cycles),
             )?;
             contenders.push(Contender { id: (fabric, index), executor, cycles: Some(0) });
         }

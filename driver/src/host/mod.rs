@@ -64,7 +64,11 @@ impl HostProgram {
             Err(error) if error.downcast_ref::<io::Error>().is_some_and(link::is_hang_up) => {
                 Ok(process.wait()?)
             }
-            Err(error) => Err(error),
+            Err(error) => {
+                // Were the link closed first, the program would complain of that.
+                drop(process);
+                Err(error)
+            }
         }
     }
 }

@@ -29,9 +29,9 @@ pub(crate) type Callee<'a> = dyn FnMut(Call, &mut dyn Memory) -> weftc_core::Res
 #[derive(clap::Args)]
 #[group(id = "caller")]
 pub(crate) struct Flags {
-    /// Stop a launch that takes more cycles than this
-    #[arg(long, value_name = "N", default_value_t = 1_000_000_000)]
-    pub max_cycles: u64,
+    /// Stop a launch that takes more cycles than this [default: 100000000, and a tenth of that on rtl]
+    #[arg(long, value_name = "N")]
+    pub max_cycles: Option<u64>,
     /// Call this function instead of `main`; it is the kernel unless --kernel names another
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,

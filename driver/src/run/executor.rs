@@ -8,12 +8,10 @@ use weftc_interpret::{Arena, Interpreter, Shape};
 use super::{
     audit::SpecialMath,
     level::{Call, Level, Returned, Totals},
+    limit::Limit,
     world::{LoadedGraph, Spaces, Watch, World},
 };
 use crate::{compile::Build, rtl::Board};
-
-/// A generous bound on the source's branches that one cycle stands for.
-const BRANCHES_PER_CYCLE: u64 = 256;
 
 /// Some functions of the program, ready to run at one level.
 pub(crate) struct Executor<'a> {
@@ -34,11 +32,11 @@ impl<'a> Executor<'a> {
         program: &Program,
         functions: &[Name],
         shape: Shape,
-        max_cycles: u64,
+        limit: Limit,
     ) -> Result<Self> {
         let lowered = weftc_complex_lowering::with_library_calls(program)?;
         let program = lowered.as_ref().unwrap_or(program);
-        let fuel = max_cycles.saturating_mul(BRANCHES_PER_CYCLE);
+        let fuel = limit.branches();
         let translate = |&name| Ok(Interpreter::new(program, name, Some(shape))?.with_fuel(fuel));
         let functions = functions.iter().map(translate).collect::<Result<_>>()?;
         let special_math = SpecialMath::Units;
@@ -50,7 +48,7 @@ impl<'a> Executor<'a> {
             graphs: Vec::new(),
             board: None,
             kernel_count: 0,
-            max_cycles,
+            max_cycles: limit.cycles(level),
             shares_limit: false,
         })
     }
@@ -61,19 +59,13 @@ impl<'a> Executor<'a> {
         build: &'a Build,
         functions: &[Name],
         shape: Shape,
-        max_cycles: u64,
+        limit: Limit,
         board: Option<&'a mut Board>,
     ) -> Result<Self> {
         if level == Level::Candidate {
-            return Self::interpreting(
-                level,
-                &build.candidate.thaw(),
-                functions,
-                shape,
-                max_cycles,
-            );
+            return Self::interpreting(level, &build.candidate.thaw(), functions, shape, limit);
         }
-        Ok(Self { board, ..Self::launching(level, build, functions, shape, max_cycles)? })
+        Ok(Self { board, ..Self::launching(level, build, functions, shape, limit)? })
     }
 
     /// For a level that runs graphs.
@@ -82,9 +74,9 @@ impl<'a> Executor<'a> {
         build: &'a Build,
         functions: &[Name],
         shape: Shape,
-        max_cycles: u64,
+        limit: Limit,
     ) -> Result<Self> {
-        let mut executor = Self::interpreting(level, &build.lowered, functions, shape, max_cycles)?;
+        let mut executor = Self::interpreting(level, &build.lowered, functions, shape, limit)?;
         for graph in &build.graphs {
             let is_timed = level >= Level::Fabric;
             let machine = is_timed.then(|| Simulator::new(build.fabric, &graph.image)).transpose();

@@ -7,6 +7,7 @@ mod entry;
 mod executor;
 mod level;
 mod libm;
+mod limit;
 mod npy;
 mod runner;
 mod scalar;
@@ -29,6 +30,7 @@ use caller::{Caller, Output};
 pub(crate) use check::rehearse;
 pub(crate) use executor::Executor;
 pub(crate) use level::{Call, Level, Totals};
+pub(crate) use limit::Limit;
 use runner::Runner;
 use trace::Trace;
 use world::Watch;
@@ -173,8 +175,12 @@ impl Args {
 
 /// The program's status. A crash is reported, and becomes the status that a shell would give.
 pub(crate) fn exit_code(status: ExitStatus) -> ExitCode {
-    if status.signal().is_some_and(|signal| signal != libc::SIGPIPE) {
-        summary::say(&format!("the program crashed in host code, with {status}"));
+    match status.signal() {
+        None | Some(libc::SIGPIPE) => {}
+        Some(libc::SIGHUP | libc::SIGINT | libc::SIGKILL | libc::SIGTERM) => {
+            summary::say(&format!("the program was stopped by {status}"));
+        }
+        Some(_) => summary::say(&format!("the program crashed in host code, with {status}")),
     }
     ExitCode::from(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)) as u8)
 }

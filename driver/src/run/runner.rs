@@ -8,7 +8,7 @@ use weftc_passes::Decision;
 use weftc_special_math::Accuracy;
 
 use super::{
-    Args, Call, Executor, Level, Totals,
+    Args, Call, Executor, Level, Limit, Totals,
     audit::{Audit, SpecialMath},
     check,
     level::Returned,
@@ -46,7 +46,7 @@ impl<'a> Runner<'a> {
         functions: &[Name],
         shape: Shape,
     ) -> Result<Self> {
-        let limit = args.caller.max_cycles;
+        let limit = Limit(args.caller.max_cycles);
         let mut executor = |level| match build.filter(|_| level != Level::Source) {
             None => Executor::interpreting(level, source, functions, shape, limit),
             Some(build) => {

@@ -16,7 +16,7 @@ use super::Args;
 use crate::{
     compile::Compilation,
     rtl::Board,
-    run::{Call, Executor, Level, Totals},
+    run::{Call, Executor, Level, Limit, Totals},
     summary::{Seconds, Stats, count, timed},
     target::{Kernel, OWNERSHIP},
 };
@@ -42,7 +42,7 @@ pub(super) fn compute(
     let prepare = || Board::new(&args.rtl, &target);
     let mut board =
         (args.on == Level::Rtl).then(|| timed(seconds.model.insert(0.0), prepare)).transpose()?;
-    let (build, limit) = (&compiled.selected, args.max_cycles);
+    let (build, limit) = (&compiled.selected, Limit(args.max_cycles));
     let executor =
         Executor::compiled(args.on, build, &[entry], Shape::Split, limit, board.as_mut())?;
     let run = || call(executor.with_shared_limit(), &interface, inputs, globals);

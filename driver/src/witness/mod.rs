@@ -33,9 +33,9 @@ pub(crate) struct Args {
     /// The field of a felt that names none [default: the only field that the circuit names]
     #[arg(long, value_name = "NAME")]
     field: Option<String>,
-    /// Stop after this many cycles; on source, an op takes about one
-    #[arg(long, value_name = "N", default_value_t = Options::default().max_steps)]
-    max_cycles: u64,
+    /// Stop after this many cycles; on source, an op takes about one [default: 1000000000 on source, else as for `run`]
+    #[arg(long, value_name = "N")]
+    max_cycles: Option<u64>,
     /// Search this folder for included files, after that of the including file
     #[arg(short = 'I', value_name = "DIR")]
     include_folders: Vec<PathBuf>,
@@ -64,8 +64,8 @@ impl Args {
         let text = timed(&mut frontend, || Text::mlir(&self.file))?;
         let program = timed(&mut frontend, || self.program(&text))?;
         let mut options = Options::default();
-        (options.field, options.max_steps) =
-            (self.field.as_deref().map(Name::new), self.max_cycles);
+        options.field = self.field.as_deref().map(Name::new);
+        options.max_steps = self.max_cycles.unwrap_or(options.max_steps);
         let mut circuit = timed(&mut frontend, || Circuit::new(&program, options))?;
         let json = input::Text::read(&self.inputs)?;
         let inputs = timed(&mut frontend, || circuit.read_inputs(json.name, json.bytes))?;

@@ -47,7 +47,11 @@ pub fn run_at_most(
                 progress = true;
             }
             if machine.actors[index].firings > limit {
-                fail!(actor.loc, "`{}` has fired more than {limit} times", actor.kind.name());
+                let name = actor.kind.name();
+                let message =
+                    format!("the kernel is still running after {limit} firings of `{name}`");
+                return Err(Diagnostic::error(actor.loc, message)
+                    .with_help("if it is meant to run longer, raise --max-cycles"));
             }
         }
     }

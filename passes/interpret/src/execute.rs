@@ -60,6 +60,7 @@ enum Transfer<'a> {
 enum Fault {
     /// The running op did something wrong.
     Trap(String),
+    OutOfFuel,
     Reported(Diagnostic),
 }
 
@@ -84,6 +85,11 @@ impl Frame<'_> {
         let op = self.function.origins[self.counter - 1].0.name;
         match fault {
             Fault::Trap(cause) => Diagnostic::error(self.loc(), format!("{cause}, in `{op}`")),
+            Fault::OutOfFuel => {
+                let message = "the code is still running after all the branches that it may take";
+                Diagnostic::error(self.loc(), message)
+                    .with_help("if it is meant to run longer, raise --max-cycles")
+            }
             Fault::Reported(error) => error.or_at(self.loc()),
         }
     }
@@ -315,7 +321,7 @@ impl<'a, H: Host + ?Sized> Machine<'a, H> {
 
 #[inline]
 fn spend(fuel: &mut u64) -> Result<(), Fault> {
-    *fuel = fuel.checked_sub(1).ok_or_else(|| Fault::Trap("the fuel has run out".into()))?;
+    *fuel = fuel.checked_sub(1).ok_or(Fault::OutOfFuel)?;
     Ok(())
 }
 

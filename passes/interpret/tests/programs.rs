@@ -107,7 +107,7 @@ fn traps_name_the_op_and_its_line() {
     assert_traps(call("print_if", &[1]), "foreign", "@puts");
     let limited = interpreter("fibonacci", None).with_fuel(100);
     assert!(limited.call(&[50], &mut Arena::new()).is_ok());
-    assert_traps(limited.call(&[500], &mut Arena::new()), "loop", "fuel");
+    assert_traps(limited.call(&[500], &mut Arena::new()), "loop", "still running");
 }
 
 #[test]

@@ -98,7 +98,12 @@ impl Lowering<'_> {
 
     /// Orders the loop's own steps, and makes it one of its parent's.
     fn close_loop(&mut self, op: Op, level: Level, steps: &[Step], place: &mut Place) {
-        let body_done = self.conflicts.enforce(&mut self.graph, level, steps);
+        let mut body_done = self.conflicts.enforce(&mut self.graph, level, steps);
+        // A loop that gives nothing still matters if it never ends.
+        if body_done.is_none() && op.is::<scf::While>(self.ir) && !op.is_used(self.ir) {
+            self.conflicts.await_step(self.ir, self.region, op);
+            body_done = Some(self.graph.truth());
+        }
         self.graph.loc = op.loc(self.ir);
         let done =
             body_done.map(|body_done| Conflicts::loop_done(&mut self.graph, level, body_done));

@@ -60,9 +60,9 @@ impl Conflicts {
         conflicts
     }
 
-    /// A launch is not done before its stores are.
-    pub(crate) fn await_store(&mut self, ir: &Ir, region: Op, store: Op) {
-        self.awaited.extend(steps_to(ir, region, store));
+    /// A launch is not done before this store or loop is.
+    pub(crate) fn await_step(&mut self, ir: &Ir, region: Op, step: Op) {
+        self.awaited.extend(steps_to(ir, region, step));
     }
 
     /// Makes each step of `level` wait as it must, and gives the token that follows the awaited ones.

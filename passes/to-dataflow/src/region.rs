@@ -68,7 +68,7 @@ pub(crate) fn lower(ir: &mut Ir, spatial: SpatialRegion, layout: &DataLayout) ->
 pub(crate) struct Lowering<'a> {
     pub(crate) ir: &'a Ir,
     pub(crate) layout: &'a DataLayout,
-    region: Op,
+    pub(crate) region: Op,
     pub(crate) conflicts: Conflicts,
     pub(crate) graph: Graph,
     wires: Map<Value, Wire>,
@@ -208,7 +208,7 @@ impl Lowering<'_> {
         let mut outputs = vec![(Scalar::BOOL, level)];
         let def = if let Some(stored) = access.stored {
             inputs.push(self.wire(op, stored)?);
-            self.conflicts.await_store(ir, self.region, op);
+            self.conflicts.await_step(ir, self.region, op);
             dataflow::Store::DEF
         } else {
             outputs.insert(0, (self.scalar_type(op, op.result(ir, 0))?, level));

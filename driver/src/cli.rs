@@ -4,7 +4,7 @@ use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
-use crate::{compile, completions, explore, fabric, opt, output, reference, run, witness};
+use crate::{advice, compile, completions, explore, fabric, opt, output, reference, run, witness};
 
 pub(crate) const REFUSED: u8 = 1;
 pub(crate) const WRONG_USAGE: u8 = 2;
@@ -93,11 +93,12 @@ Examples:
 pub(crate) fn parse() -> Result<Command, ExitCode> {
     Command::try_parse_from(opt::respell(env::args_os()))
         .and_then(Command::with_one_fabric)
-        .map_err(|error| {
+        .map_err(|mut error| {
+            let command = env::args_os().nth(1).unwrap_or_default();
+            advice::add(&mut error, &Command::command(), &command.to_string_lossy());
             // A closed pipe leaves nowhere to report to.
             let _ = error.print();
-            let is_run = env::args_os().nth(1).is_some_and(|command| command == "run");
-            let failure = if is_run { RUN_FAILED } else { WRONG_USAGE };
+            let failure = if command == "run" { RUN_FAILED } else { WRONG_USAGE };
             ExitCode::from(if error.use_stderr() { failure } else { 0 })
         })
 }

@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, sync::Arc};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use weftc_core::{Name, Program};
 use weftc_execution_shape::Shape;
 use weftc_ownership::{Discovered, Profile, Settled};
@@ -33,6 +33,10 @@ impl Job {
         let mut seconds = Seconds::default();
         let text = timed(&mut seconds.frontend, || inputs.translate(&target.kernels, entry))?;
         let source = timed(&mut seconds.frontend, || text.read())?;
+        ensure!(
+            source.module.attr(&source.ir, "llzk.main").is_none(),
+            "this is a circuit, not a program\nhelp: `weftc witness` computes its outputs, also on the Fabric"
+        );
         let kernels = target.find_kernels(&source)?;
         Ok(Self { text, source, kernels, seconds, profile: None, settled: None })
     }

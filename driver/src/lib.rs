@@ -4,6 +4,7 @@
 //! each of their crates with `use that_crate as _;`, and returns [`main`] from its own `main`.
 //! The modules here are all that such a crate needs; `docs/extending.md` builds one.
 
+mod advice;
 mod bottleneck;
 mod choices;
 mod cli;

@@ -157,8 +157,13 @@ fn real_path(path: &Path) -> Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let folder = parent(&path);
-        ensure!(folder.is_dir(), "there is no folder `{}`", folder.display());
-        let folder = folder.canonicalize()?;
+        ensure!(!folder.is_file(), "`{}` is not a folder", folder.display());
+        let folder = match folder.canonicalize() {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                bail!("there is no folder `{}`", folder.display())
+            }
+            found => found?,
+        };
         match fs::read_link(&path) {
             Ok(target) => path = folder.join(target),
             Err(_) => return Ok(folder.join(path.file_name().context("it is a folder")?)),

@@ -42,7 +42,7 @@ pub(crate) struct Flags {
     #[arg(long, value_parser = ComplexArithmetic::WORDS)]
     complex: Option<String>,
     /// Let exp, log, sin and the like be this many ULP off [default: correctly rounded, unless marked `afn`]
-    #[arg(long, value_parser = ["1", "2", "4"])]
+    #[arg(long, value_name = "N", value_parser = ["1", "2", "4"])]
     max_ulp: Option<String>,
     /// Let narrowings to f16 fuse without a proof, which may change bits; the manifest keeps the reason
     #[arg(long, value_name = "REASON", value_parser = reason)]

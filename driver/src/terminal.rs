@@ -14,18 +14,20 @@ pub(crate) fn has_colour() -> bool {
     AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }
 
-/// Spells out each character that a terminal would obey, but for tabs and line ends. Names and
+/// Spells out each character that a terminal would obey or hide, but for tabs and line ends. Names and
 /// lines from the user's files may hold any.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        let is_obeyed = match character {
+        let is_spelt = match character {
             '\t' | '\n' => false,
             // These change the direction of what follows.
             '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+            // These pass for a space, or for nothing.
+            '\u{a0}' | '\u{200b}' | '\u{feff}' => true,
             _ => character.is_control(),
         };
-        if is_obeyed { shown.extend(character.escape_default()) } else { shown.push(character) }
+        if is_spelt { shown.extend(character.escape_default()) } else { shown.push(character) }
     }
     shown
 }

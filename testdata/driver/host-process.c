@@ -7,6 +7,8 @@
 // RUN: weftc run %s --kernel twice --stats stats.json -- crash 2> err; test $? = 139
 // RUN: FileCheck %s --check-prefix=CRASH < err && grep -q '"launches": 1' stats.json
 // CRASH: weftc: the program crashed in host code, with signal: 11 (SIGSEGV)
+// RUN: weftc run %s --kernel twice -q -- kill 2> err; test $? = 137 && FileCheck %s --check-prefix=KILL < err
+// KILL: weftc: the program was stopped by signal: 9 (SIGKILL)
 
 // Constructors, exit handlers, threads and forked children all launch kernels.
 // RUN: weftc run %s --kernel twice -- everywhere 2>&1 | FileCheck %s --check-prefix=EVERYWHERE
@@ -49,6 +51,7 @@ static void everywhere(void) {
 
 int main(int argc, char **argv) {
   if (!strcmp(argv[1], "crash")) raise(SIGSEGV);
+  if (!strcmp(argv[1], "kill")) raise(SIGKILL);
   if (!strcmp(argv[1], "everywhere")) everywhere();
   int input = 0;
   scanf("%d", &input);

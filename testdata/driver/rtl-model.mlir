@@ -11,6 +11,11 @@ func.func @divide(%a: i32, %b: i32) -> i32 {
 // RUN: test -z "$(ls 'a cache/rtl' | grep -v '\.lock$')" && test ! -e a.vcd
 // FAILED: error: `false` could not process the RTL
 
+// Nor does one that is interrupted.
+// RUN: mkfifo alive && printf '#!/bin/sh\ntest $1 = --version || (echo; exec sleep 600) > %%s/alive\n' "$PWD" > slow && chmod +x slow
+// RUN: WEFT_CXX=./slow bash -c "$(sed 's/weftc/exec weftc/' run)" run --arg 1 --arg 1 --waves a.vcd & { read; kill $!; wait $!; test $? = 143 && cat; } < alive
+// RUN: test -z "$(ls 'a cache/rtl' | grep -v '\.lock$')" && test -z "$(find . -name '*.vcd' -o -name '.weftc*')"
+
 // Of two runs at once, one builds.
 // RUN: bash run --arg 91 --arg 7 --waves a.vcd > a 2>&1 & bash run --arg 91 --arg 7 --waves b.vcd > b 2>&1 && wait $!
 // RUN: grep -x 13 a && grep -x 13 b && cat a b | FileCheck %s --check-prefix=BUILT --implicit-check-not=building

@@ -68,7 +68,12 @@ pub(super) fn kinds(fabric: &Fabric) -> String {
         fabric.kinds().iter().zip(fabric.unit_counts()).filter(|it| it.1 > 0).collect();
     let describe = |(index, &(kind, units)): (usize, &(&UnitKind, usize))| {
         let is_part = |other: &&UnitKind| {
-            other.capabilities.iter().all(|row| kind.capabilities.contains(row))
+            let is_had = |row: &Capability| {
+                let is_like = |own: &&Capability| own.ops == row.ops && own.timing == row.timing;
+                let mut like = kind.capabilities.iter().filter(is_like);
+                like.any(|own| row.types.iter().all(|&ty| own.covers(ty)))
+            };
+            other.capabilities.iter().all(is_had)
         };
         let parts = kinds[..index].iter().map(|it| it.0).filter(is_part);
         describe_kind(kind, units, parts.rev().max_by_key(|part| part.capabilities.len()))

@@ -5,14 +5,14 @@ mod new;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use weftc_fabric_model::{BUILT_INS, Fabric};
 
 use self::{
     describe::{heading, kinds, overview},
     new::New,
 };
-use crate::{dot, input::Text, output, rtl::area};
+use crate::{dot, frontend::Text, output, rtl::area};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -114,10 +114,11 @@ pub(crate) fn load(name: &Path) -> Result<Fabric> {
             .unwrap_or_else(|| format!("the built-in Fabrics are {}", BUILT_INS.join(", ")));
         bail!("`{text}` is neither a built-in Fabric nor a file\nhelp: {help}");
     }
-    let Text { name, bytes } = Text::read(name)?;
-    let program = weftc_core::parse(name, bytes, &Default::default())?;
-    weftc_core::verify(&program.ir, *program.module)?;
-    Ok(Fabric::from_program(&program)?)
+    let program = Text::mlir(name)?.read()?;
+    Fabric::from_program(&program).map_err(|error| match error.loc().source() {
+        Some(_) => error.into(),
+        None => anyhow!("`{text}` is not a Fabric: {}", error.message()),
+    })
 }
 
 fn to_text(fabric: &Fabric) -> String {

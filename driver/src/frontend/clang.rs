@@ -2,7 +2,7 @@
 
 use std::{path::Path, process::Command};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::{
     Inputs, Text,
@@ -49,6 +49,7 @@ impl Inputs {
             }
             all => (&empty, all),
         };
+        let bitcode_of = |index: usize| scratch.path().join(format!("{index}.bc"));
         let mut link = self.clang(&leader.path, leader.language, flags)?;
         for (index, File { path, language }) in others.iter().enumerate() {
             let task = format!("compile `{}`", path.display());
@@ -66,7 +67,7 @@ impl Inputs {
                 },
                 _ => path,
             };
-            let bitcode = scratch.path().join(format!("{index}.bc"));
+            let bitcode = bitcode_of(index);
             let mut command = self.clang(path, *language, flags)?;
             CLANG.run(command.args(["-c", "-o"]).arg(&bitcode), scratch, &task)?;
             link.args(["-Xclang", "-mlink-bitcode-file", "-Xclang"]).arg(bitcode);
@@ -75,7 +76,12 @@ impl Inputs {
             [] => format!("compile `{}`", leader.path.display()),
             _ => "compile and link the inputs".to_owned(),
         };
-        CLANG.run(link.args(["-S", "-o", "-"]), scratch, &task)
+        CLANG.run(link.args(["-S", "-o", "-"]), scratch, &task).map_err(|error| {
+            let name_source = |text: String, (index, file): (usize, &File)| {
+                text.replace(&*bitcode_of(index).to_string_lossy(), &file.path.to_string_lossy())
+            };
+            anyhow!(others.iter().enumerate().fold(format!("{error:#}"), name_source))
+        })
     }
 
     /// How many errors a file has when it is taken to be in `language`.

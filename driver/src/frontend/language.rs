@@ -28,23 +28,40 @@ pub(super) struct File {
     pub language: Language,
 }
 
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?;
+        Some(match extension.to_lowercase().as_str() {
+            "c" if extension == "C" => Self::COrCxx,
+            "c" => Self::C,
+            "cpp" | "cc" | "cxx" | "c++" => Self::Cxx,
+            "f90" | "f95" | "f03" | "f08" => Self::FreeFortran,
+            "f" | "for" => Self::FixedFortran,
+            "ll" => Self::Llvm,
+            "bc" => Self::ForeignIr,
+            "mlir" | "fir" | "llzk" => Self::Mlir,
+            _ => return None,
+        })
+    }
+}
+
+/// Whether the file is named as C, C++ or Fortran is.
+pub(crate) fn is_source(path: &Path) -> bool {
+    use Language::{ForeignIr, Llvm, Mlir};
+    !matches!(Language::of(path), None | Some(Llvm | ForeignIr | Mlir))
+}
+
 impl File {
     pub(super) fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let language = match extension.to_lowercase().as_str() {
-            "c" if extension == "C" => Language::COrCxx,
-            "c" => Language::C,
-            "cpp" | "cc" | "cxx" | "c++" => Language::Cxx,
-            "f90" | "f95" | "f03" | "f08" => Language::FreeFortran,
-            "f" | "for" => Language::FixedFortran,
-            "ll" => Language::Llvm,
-            "bc" => Language::ForeignIr,
-            "mlir" | "fir" | "llzk" => Language::Mlir,
-            _ => bail!(
-                "cannot tell the language of `{}`\n\
-                 help: Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc, .mlir, .fir and .llzk files",
-                path.display()
-            ),
+        let Some(language) = Language::of(path) else {
+            let help = if input::has_extension(path, "npy") {
+                "give each array with `--arg`"
+            } else if path.extension().is_none() && !path.exists() {
+                "a kernel's name goes after `--kernel`, and the program's arguments after `--`"
+            } else {
+                "Weft reads .c, .cpp, .cc, .cxx, .f90, .f, .ll, .bc, .mlir, .fir and .llzk files"
+            };
+            bail!("cannot tell the language of `{}`\nhelp: {help}", path.display());
         };
         match language {
             Language::Llvm | Language::Mlir => _ = input::Text::read(path)?,

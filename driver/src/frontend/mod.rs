@@ -17,6 +17,7 @@ use weftc_core::Program;
 use weftc_shield::Shield;
 
 pub(crate) use clang::disassemble;
+pub(crate) use language::is_source;
 use language::{File, Language};
 
 use crate::{input, temporary::Scratch};

@@ -17,7 +17,7 @@ pub(crate) struct Args {
     #[arg(default_value = "-", value_name = "FILE")]
     pub(super) input: PathBuf,
     /// Where to write the result
-    #[arg(short, default_value = "-", value_name = "FILE")]
+    #[arg(short, long, default_value = "-", value_name = "FILE")]
     pub(super) output: PathBuf,
     /// The steps to run, such as 'raise,ownership{kernel=f},execution-shape'
     #[arg(short, long, value_name = "PIPELINE")]

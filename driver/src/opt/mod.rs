@@ -77,6 +77,11 @@ fn read(path: &Path) -> anyhow::Result<Text> {
     match path {
         _ if path == "-" => Text::stdin(),
         _ if has_extension(path, "bc") => frontend::disassemble(path),
+        _ if frontend::is_source(path) => anyhow::bail!(
+            "`opt` reads MLIR and LLVM IR, and `{}` is source code\n\
+             help: have clang or flang translate it with `-O1 -g -S -emit-llvm`, or use `weftc compile`",
+            path.display()
+        ),
         _ => Text::read(path),
     }
 }

@@ -25,7 +25,7 @@ use build::Recipe;
 use model::{Inputs, Model, Outputs};
 use progress::Progress;
 
-use crate::{compile::MappedGraph, output::Staged, target::Target};
+use crate::{compile::MappedGraph, output::Staged, run::Level, target::Target};
 
 /// The cycles from a wild access until `trap` is high: one for `mem_error`, and one to latch it.
 const TRAP_DELAY: u64 = 2;
@@ -42,8 +42,11 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
-    pub(crate) fn first_given(&self) -> Option<&'static str> {
-        self.waves.as_ref().map(|_| "--waves").or(self.stalls.map(|_| "--stalls"))
+    pub(crate) fn check(&self, on: Level) -> Result<()> {
+        match self.waves.as_ref().map(|_| "--waves").or(self.stalls.map(|_| "--stalls")) {
+            Some(flag) if on != Level::Rtl => bail!("{flag} works only with `--on rtl`"),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -80,9 +80,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn execute(self) -> Result<ExitCode> {
-        if let Some(flag) = self.rtl.first_given() {
-            ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
-        }
+        self.rtl.check(self.on)?;
         ensure!(
             self.trace.is_none() || self.on == Level::Fabric,
             "--trace works only with `--on fabric`\nhelp: {}",

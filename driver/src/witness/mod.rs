@@ -4,7 +4,7 @@ mod lowered;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use weftc_core::{Name, Program};
 use weftc_witness::{Circuit, Difference, Evaluation, Options};
 
@@ -57,9 +57,7 @@ impl Args {
     }
 
     pub(crate) fn execute(self) -> Result<()> {
-        if let Some(flag) = self.rtl.first_given() {
-            ensure!(self.on == Level::Rtl, "{flag} works only with `--on rtl`");
-        }
+        self.rtl.check(self.on)?;
         let mut frontend = 0.0;
         let text = timed(&mut frontend, || Text::mlir(&self.file))?;
         let program = timed(&mut frontend, || self.program(&text))?;

@@ -37,7 +37,7 @@ pub struct UnitKind {
 }
 
 impl Capability {
-    fn covers(&self, ty: Scalar) -> bool {
+    pub fn covers(&self, ty: Scalar) -> bool {
         self.types.iter().any(|&own| match (own, ty) {
             (Scalar::Int(most), Scalar::Int(width)) => width <= most,
             _ => own == ty,

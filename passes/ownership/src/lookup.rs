@@ -24,7 +24,14 @@ pub fn find_function(program: &Program, name: &str) -> Result<Op> {
                 Diagnostic::error(op.loc(ir), format!("`{name}` is declared, but not defined"))
                     .with_help("add the file that defines it")
             }
-            None => unknown(name, defined.iter().map(|(symbol, _)| SourceName::of(symbol).path)),
+            None => {
+                // The inline functions of system headers would hide the program's own.
+                let is_system = |op: Op| {
+                    op.loc(ir).source().is_some_and(|point| point.file.starts_with("/usr/") && point.file.contains("/include/"))
+                };
+                let own = defined.iter().filter(|&&(_, op)| !is_system(op));
+                unknown(name, own.map(|(symbol, _)| SourceName::of(symbol).path))
+            }
         }),
         _ => {
             let error = format!("`{name}` names {} functions", found.len());

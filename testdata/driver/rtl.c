@@ -25,8 +25,8 @@
 // RUN:   weftc run %S/traps.c --kernel kernel --fabric small --on $on -- $case > $on 2>&1; test $? = 125 || exit 1; \
 // RUN:   FileCheck %S/traps.c --check-prefix=${case^^} < $on || exit 1; done; \
 // RUN:   diff <(grep -o 'at actor.*' fabric) <(grep -o 'at actor.*' rtl) || exit 1; done
-// RUN: not weftc run %S/traps.c --kernel endless --fabric small --on rtl --max-cycles 1000 -- endless 2>&1 \
-// RUN:   | FileCheck %S/traps.c --check-prefix=ENDLESS
+// RUN: not weftc run %S/endless.c --kernel counts --fabric small --on rtl --max-cycles 1000 2>&1 \
+// RUN:   | FileCheck %S/endless.c --check-prefix=HOST
 #include <stdint.h>
 #include <stdio.h>
 

@@ -31,7 +31,7 @@
 
 // Names stay text.
 // RUN: cp %s 'a"b\é.c' && weftc run 'a"b\é.c' --kernel sum --search off --trace odd.json -q
-// RUN: python3 %S/Inputs/tracks.py odd.json | grep -qF 'arith.addf a"b\é.c:'
+// RUN: python3 %S/Inputs/tracks.py odd.json | grep -F 'arith.addf a"b\é.c:'
 #ifndef N
 #define N 200
 #endif

@@ -42,14 +42,15 @@ pub fn switch_type() -> Type {
 const SWITCH: TypeConstraint =
     TypeConstraint::new("a tile's switch", |ty| ty == switch_type()).only(switch_type);
 
-const ARRAY_HEAD: &str = "$sym_name `version` $version";
-const ARRAY_REST: &str = "`banks` $banks attr-dict-with-keyword $body";
+const ARRAY_FORMAT: &str =
+    "$sym_name `version` $version `banks` $banks attr-dict-with-keyword $body";
 
 /// What follows the version may have a syntax that only a later release knows.
 fn parse_array<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
-    p.format(op, ARRAY_HEAD)?;
+    let (head, rest) = ARRAY_FORMAT.split_at(ARRAY_FORMAT.find("`banks`").expect("it is there"));
+    p.format(op, head)?;
     verify::version(op.get("version"), op.loc())?;
-    p.format(op, ARRAY_REST)
+    p.format(op, rest)
 }
 
 op! {
@@ -62,7 +63,7 @@ op! {
         }
         regions { body }
         traits: ISOLATED | GRAPH_REGIONS | NO_TERMINATOR | SYMBOL | SYMBOL_TABLE,
-        syntax: Syntax::Custom { parse: parse_array, print: |p, op| _ = p.format(op, ARRAY_HEAD).format(op, ARRAY_REST) },
+        syntax: Syntax::Custom { parse: parse_array, print: |p, op| _ = p.format(op, ARRAY_FORMAT) },
         verify: verify::array,
     }
 

@@ -92,7 +92,8 @@ impl Args {
         let entry = self.caller.entry.as_ref();
         let target = self.target.resolve(entry.map(String::as_str))?;
         let mut job = Job::read(&self.inputs, &target, entry)?;
-        self.report.iter().chain(&self.target.stats).try_for_each(|path| output::check(path))?;
+        let outputs = [&self.report, &self.dot, &self.target.stats];
+        outputs.into_iter().flatten().try_for_each(|path| output::check(path))?;
         job.profile(&self.inputs, &target, &self.caller.arguments)?;
         let (compiled, refusal) = match job.compile(&target) {
             Ok(compiled) => (Some(compiled), None),

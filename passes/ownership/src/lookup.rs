@@ -27,7 +27,9 @@ pub fn find_function(program: &Program, name: &str) -> Result<Op> {
             None => {
                 // The inline functions of system headers would hide the program's own.
                 let is_system = |op: Op| {
-                    op.loc(ir).source().is_some_and(|point| point.file.starts_with("/usr/") && point.file.contains("/include/"))
+                    op.loc(ir).source().is_some_and(|point| {
+                        point.file.starts_with("/usr/") && point.file.contains("/include/")
+                    })
                 };
                 let own = defined.iter().filter(|&&(_, op)| !is_system(op));
                 unknown(name, own.map(|(symbol, _)| SourceName::of(symbol).path))

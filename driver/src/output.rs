@@ -19,6 +19,7 @@ use crate::{input, temporary::Temporary};
 /// Each file's path within a folder, and its contents.
 pub(crate) type Files = Vec<(PathBuf, Vec<u8>)>;
 
+const STDOUT: &str = "-";
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -38,7 +39,11 @@ fn pending() -> MutexGuard<'static, Pending> {
 }
 
 pub(crate) fn print(text: &str) -> Result<()> {
-    send(io::stdout().lock(), text.as_bytes()).context("cannot write to stdout")
+    to_stdout(text.as_bytes())
+}
+
+fn to_stdout(bytes: &[u8]) -> Result<()> {
+    send(io::stdout().lock(), bytes).context("cannot write to stdout")
 }
 
 /// A reader that has seen enough, such as `head`, is no error.
@@ -51,6 +56,9 @@ fn send(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
 
 /// Has [`commit`] replace one file. A stream is written at once.
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path == STDOUT {
+        return to_stdout(bytes);
+    }
     let staged = Staged::new(path)?;
     staged.open().and_then(|file| send(file, bytes)).with_context(|| unwritable(path))?;
     pending().files.push(staged);
@@ -106,6 +114,7 @@ pub(crate) struct Staged {
 
 impl Staged {
     pub(crate) fn new(path: &Path) -> Result<Self> {
+        let path = if path == STDOUT { Path::new("/dev/stdout") } else { path };
         if is_stream(path) {
             return Ok(Self { file: None, destination: path.to_owned() });
         }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use clap::builder::NonEmptyStringValueParser;
 use weftc_core::{Name, Program, Set};
 use weftc_execution_shape::Shape;
 use weftc_fabric_model::Fabric;
@@ -27,7 +28,7 @@ const BUDGETS: [&str; 3] = ["off", "fast", "full"];
 #[command(next_help_heading = "Target")]
 pub(crate) struct Flags {
     /// Put this whole function on the Fabric, by its source name; can be repeated [default: whatever pays]
-    #[arg(long = "kernel", value_name = "NAME")]
+    #[arg(long = "kernel", value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     kernels: Vec<String>,
     /// A built-in Fabric (small, default, large) or a Fabric file; `explore` takes several [default: default]
     #[arg(long = "fabric", value_name = "NAME|FILE")]

@@ -11,7 +11,15 @@
 // RUN: FileCheck %s --check-prefix=HOST --implicit-check-not=error --implicit-check-not=survived < log
 // HOST: error: the kernel is still running after 1000 cycles
 // RUN: not weftc explore endless.ll --entry counts --arg 1 --search off --max-cycles 1000 2>&1 | FileCheck %s --check-prefix=HOST
+
+// A thread that crashes while a kernel runs is to blame, and the kernel is not.
+// RUN: weftc run %s --kernel chases --search off -- crash 2> log; test $? = 134
+// RUN: FileCheck %s --check-prefix=CRASH --implicit-check-not=error < log
+// CRASH: weftc: the program crashed in host code, with signal: 6 (SIGABRT)
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 unsigned counts(unsigned goal) {
   unsigned steps = 0;
@@ -33,4 +41,19 @@ int nested(unsigned rounds) {
   }
 }
 
-int main(void) { printf("survived %u\n", counts(1)); }
+int chases(const int *next) {
+  int steps = 0;
+  for (int at = 0; at >= 0; at = next[at]) steps++;
+  return steps;
+}
+
+static void *crash(void *_) {
+  usleep(20000);
+  abort();
+}
+
+int main(int argc, char **argv) {
+  pthread_t thread;
+  if (argc > 1 && !pthread_create(&thread, 0, crash, 0)) return chases(&(int){0});
+  printf("survived %u\n", counts(1));
+}

@@ -63,9 +63,9 @@ pub(crate) struct New {
     /// Add units that run one op, such as your own; can be repeated [each N defaults to 1]
     #[arg(long = "unit", value_name = "OP[,count=N][,latency=N][,interval=N]", value_parser = extra_unit)]
     units: Vec<ExtraUnit>,
-    /// Write here [default: stdout]
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    /// Where to write it
+    #[arg(short, long, default_value = "-", value_name = "FILE")]
+    output: PathBuf,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -95,10 +95,7 @@ fn extra_unit(text: &str) -> Result<ExtraUnit> {
 impl New {
     pub(super) fn execute(self) -> Result<()> {
         let text = super::to_text(&self.grid().build(&self.name)?);
-        match self.output {
-            Some(path) => output::write_file(&path, text.as_bytes()),
-            None => output::print(&text),
-        }
+        output::write_file(&self.output, text.as_bytes())
     }
 
     fn grid(&self) -> Grid {

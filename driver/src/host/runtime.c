@@ -18,7 +18,7 @@ static pthread_mutex_t *turn;
 static const char zeros[WEFT_PAGE];
 
 static _Noreturn void fail(void) {
-  static const char message[] = "error: the program lost its connection to weftc\n";
+  static const char message[] = "error: the program lost its connection to weftc; did it close a file that it had not opened?\n";
   (void)!write(STDERR_FILENO, message, sizeof message - 1);
   _exit(WEFT_FAILURE);
 }

@@ -64,12 +64,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         );
         output::write_file(path, dot::graphs(&job.graphs).as_bytes())?;
     }
-    let text = join(results, args.language());
-    if args.output == Path::new("-") {
-        output::print(&text)?;
-    } else {
-        output::write_file(&args.output, text.as_bytes())?;
-    }
+    output::write_file(&args.output, join(results, args.language()).as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
+use clap::builder::NonEmptyStringValueParser;
 use weftc_core::{Name, eval::Memory};
 use weftc_execution_shape::Shape;
 
@@ -33,7 +34,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "N")]
     pub max_cycles: Option<u64>,
     /// Call this function instead of `main`; it is the kernel unless --kernel names another
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     pub entry: Option<String>,
     /// The entry's next argument: a number such as 3 or 1.5+2j, or an array for a pointer or memref
     #[arg(

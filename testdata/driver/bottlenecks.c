@@ -15,6 +15,12 @@
 // RUN: weftc run %s --shape split --kernel aliased 2>&1 | FileCheck %s --check-prefix=SEARCHED
 // SEARCHED: aliased: the loop at {{.*}} for each group of {{[0-9]+}} iterations:
 
+// Rows that go through the inner loop together make a group.
+// RUN: weftc run %s --kernel product --stats stats.json 2> log \
+// RUN:   -p 'raise,ownership{kernel=product},execution-shape{shape=split},schedule{only=jam loop=1 factor=4 drop-parent},special-math'
+// RUN: FileCheck %s --check-prefix=JAMMED < log && python3 %S/Inputs/paces.py log stats.json 250 product
+// JAMMED: product: the loop at {{.*}} takes 4 cycles for each group of 4 iterations: each waits for the one before
+
 // A long path beside a short one needs buffers.
 // RUN: weftc fabric new --rows 4 --columns 4 --fifos 0 --fifo-depth 2 --word-tracks 2 -o bare.mlir
 // RUN: weftc run %s --shape split --search off --kernel uneven --fabric bare.mlir --stats stats.json 2> log
@@ -113,11 +119,21 @@ KERNEL void restarts(int rows, int columns, const int *x, int *y) {
   }
 }
 
+KERNEL void product(int rows, int columns, const float *x, float *restrict y) {
+  // CHECK: weftc: product: the loop at bottlenecks.c:[[@LINE+3]] takes 4 cycles an iteration
+  for (int i = 0; i < rows; i++) {
+    float total = 0;
+    for (int j = 0; j < columns; j++) total += x[i * columns + j];
+    y[i] = total;
+  }
+}
+
 // CHECK: weftc: straight: it has no loop, and a launch takes 6 cycles: the longest chain is
 // CHECK-SAME: the float multiply at bottlenecks.c:[[@LINE+1]] (3 cycles) and the float add at bottlenecks.c:[[@LINE+1]] (3 cycles)
 KERNEL float straight(float a, float b, float c) { return a * b + c; }
 
-// CHECK: weftc: brief: its loops are short, and a launch takes {{.*}}: the longest chain is the loop at
+// CHECK: weftc: brief: its loops are short, and a launch takes 15 cycles, 87% of them to fill pipelines:
+// CHECK-SAME: the longest chain is {{.*}}the loop at
 KERNEL void brief(int n, float *x) { for (int i = 0; i < n; i++) x[i] = x[i] * 3 + 1; }
 
 // CHECK: weftc: unused: {{.*}} never launched
@@ -146,6 +162,7 @@ int main(void) {
   uneven(n, floats, more_floats);
   sink = two(n / 10, n, floats, ints);
   restarts(n / 10, few, ints, more_ints);
+  product(2 * few, n / 4, floats, more_floats);
   sink = straight(n, n, n);
   brief(few, floats);
 }

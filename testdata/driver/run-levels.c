@@ -27,7 +27,7 @@
 
 // SUMMARY: 0x
 // SUMMARY-NEXT: weftc: kernel: {{[0-9]+}} actors on `default`, 2 launches, {{[0-9]+}} cycles, {{[0-9]+}} firings
-// SUMMARY-NEXT: weftc: kernel: the loop at run-levels.c:
+// SUMMARY-NEXT: weftc: kernel: {{.*}}the loop at run-levels.c:
 // SUMMARY-NEXT: weftc: chose among
 // SUMMARY-NEXT: weftc: check passed: source, candidate, dataflow and fabric agree bit for bit on 2 calls
 

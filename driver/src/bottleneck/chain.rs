@@ -10,7 +10,7 @@ use super::{
 };
 
 /// A longer chain has only its slowest operations named.
-const MOST_NAMED: usize = 3;
+const MOST_NAMED: usize = 4;
 /// Less than this would read as no cycles.
 const NEGLIGIBLE: f64 = 0.05;
 
@@ -37,13 +37,25 @@ pub(super) fn recurrence(
     if let Some(order) = Order::on(names, steps) {
         return (format!("{words}; {}", order.describe(names, failed_overlap_test)), None);
     }
-    let mut operations = steps.iter().map(Step::actor).filter(|&actor| !names.is_control(actor));
-    let is_sum = firings().count() == steps.len()
+    let advice = "if this sum may round otherwise, mark it `reassoc`, in C with \
+                  `#pragma clang fp reassociate(on)`; the search can then keep partial sums";
+    (words, is_sum(names, steps).then_some(advice))
+}
+
+/// Whether a recurrence only adds floats to the value that it carries.
+fn is_sum(names: &Names, steps: &[Step]) -> bool {
+    let adds = |pair: &[Step]| {
+        let (before, own) = (pair[0].actor(), &names.netlist.actors[pair[1].actor()]);
+        match own.kind.name() {
+            "arith.addf" => true,
+            "math.fma" => own.operands[2].producer().is_some_and(|it| it.actor.index() == before),
+            _ => false,
+        }
+    };
+    let mut operations = steps.windows(2).filter(|pair| !names.is_control(pair[1].actor()));
+    steps.iter().all(|step| matches!(step, Step::Firing { .. }))
         && operations.clone().next().is_some()
-        && operations.all(|it| matches!(names.kind(it).name(), "arith.addf" | "math.fma"));
-    let advice = "if this is a sum that may round otherwise, `#pragma clang fp reassociate(on)` \
-                  lets the search keep partial sums";
-    (words, is_sum.then_some(advice))
+        && operations.all(adds)
 }
 
 /// Operations of one kind on one line, or an inner loop.

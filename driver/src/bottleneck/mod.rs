@@ -1,6 +1,7 @@
 //! What limits each loop and each kernel, in words. The mapper's timing model finds it.
 
 mod chain;
+mod lanes;
 mod names;
 mod order;
 
@@ -8,14 +9,19 @@ use std::cmp::Reverse;
 
 use weftc_cycle_sim::Activity;
 use weftc_fabric_model::Fabric;
-use weftc_mapper::{Count, Estimator, LONG_LOOP, Limit, Pace, Paces, Step};
+use weftc_mapper::{Count, Estimator, Limit, Pace, Paces, Step};
 
-use self::names::{Names, cycles};
+use self::{
+    lanes::Lanes,
+    names::{Names, cycles},
+};
 use crate::{
     compile::{Build, MappedGraph},
     summary::count,
 };
 
+/// The trips of a source loop whose count is neither constant nor measured.
+const LONG_LOOP: u64 = 256;
 /// The words own up to it if a run took this many times the model's cycles, or the model the run's.
 const MISFIT: f64 = 1.2;
 /// A smaller difference in a launch is not worth that.
@@ -24,7 +30,14 @@ const SLACK: f64 = 8.0;
 /// One loop, and why it is no faster.
 pub(crate) struct Finding {
     pub pace: Pace,
-    /// A sentence, with no capital and no full stop.
+    pub lanes: Lanes,
+    /// A sentence, with no capital and no full stop. It ends with the words of `reason`.
+    pub words: String,
+    pub reason: Reason,
+}
+
+pub(crate) struct Reason {
+    pub kind: &'static str,
     pub words: String,
     /// What might lift the limit.
     pub advice: Option<&'static str>,
@@ -99,7 +112,7 @@ impl<'a> Study<'a> {
                 let own = activity.unit(graph.mapping.units[actor]);
                 Count { firings: own.firings, grants: own.grants, conflicts: own.conflicts }
             }),
-            None => estimator.expected_paces(),
+            None => estimator.expected_paces(LONG_LOOP),
         };
         let unknown = estimator.loops().zip(&paces.loops).filter(|(own, _)| own.trips.is_none());
         let guessed = unknown.filter(|_| measured.is_none()).map(|(_, it)| it.header).collect();
@@ -116,33 +129,27 @@ impl<'a> Study<'a> {
         self.measured.map_or(1, |activity| activity.launches) as f64
     }
 
+    /// The mean cycles of a launch.
+    fn launch(&self) -> f64 {
+        self.measured.map_or(self.paces.launch, |it| it.cycles as f64 / self.launches())
+    }
+
+    /// Those that go to no iteration. A launch that skips a loop does not wait for its pipeline,
+    /// which mean trips hide from the model.
+    fn latency(&self) -> f64 {
+        (self.paces.latency + (self.launch() - self.paces.launch).min(0.0)).max(0.0)
+    }
+
     /// The costliest loop, unless filling the pipelines costs more.
     fn decisive_loop(&self) -> Option<&Pace> {
         let costliest = self.ranked().first().copied();
-        costliest.filter(|pace| pace.cycles as f64 >= self.paces.latency * self.launches())
+        costliest.filter(|pace| pace.cycles as f64 >= self.latency() * self.launches())
     }
 
     fn headline(&self) -> String {
-        let launch =
-            self.measured.map_or(self.paces.launch, |it| it.cycles as f64 / self.launches());
-        let chain = || chain::describe(&self.names, &self.paces.longest_chain, None);
-        let words = match self.decisive_loop() {
-            Some(pace) => self.finding(pace).words,
-            None if self.paces.longest_chain.is_empty() => {
-                "a launch has nothing to compute".to_owned()
-            }
-            None if !self.paces.loops.is_empty() => format!(
-                "its loops are short, and a launch takes {}: the longest chain is {}",
-                cycles(launch),
-                chain()
-            ),
-            None => format!(
-                "it has no loop, and a launch takes {}: the longest chain is {}",
-                cycles(launch),
-                chain()
-            ),
-        };
-        let model = self.paces.launch;
+        let (launch, model) = (self.launch(), self.paces.launch);
+        let words =
+            self.decisive_loop().map_or_else(|| self.of_chain(), |it| self.finding(it).words);
         if launch.max(model) <= launch.min(model) * MISFIT + SLACK {
             return words;
         }
@@ -151,60 +158,96 @@ impl<'a> Study<'a> {
         format!("{words}; the run took {percent:.0}% {side} cycles than such limits add up to")
     }
 
-    fn finding(&self, pace: &Pace) -> Finding {
-        let subject = self.names.looping(pace.header);
-        if pace.iterations == 0 {
-            let words = format!("{subject} makes no iteration");
-            return Finding { pace: pace.clone(), words, advice: None };
+    fn of_chain(&self) -> String {
+        let Paces { longest_chain, loops, launch: model, .. } = &self.paces;
+        if longest_chain.is_empty() {
+            return "a launch has nothing to compute".to_owned();
         }
-        let per = match self.graph.netlist.actors[pace.header].trips.share {
+        let launch = cycles(self.launch());
+        let cost = match loops.is_empty() {
+            true => format!("it has no loop, and a launch takes {launch}"),
+            false => format!(
+                "its loops are short, and a launch takes {launch}, {:.0}% of them to fill pipelines",
+                self.latency() / self.launch().max(1.0) * 100.0
+            ),
+        };
+        let basis = if (self.launch() - model).abs() < 1.0 { "" } else { ", by estimate," };
+        format!(
+            "{cost}: the longest chain{basis} is {}",
+            chain::describe(&self.names, longest_chain, None)
+        )
+    }
+
+    fn finding(&self, pace: &Pace) -> Finding {
+        let lanes = Lanes::of(&self.names, &self.paces.loops, pace.header);
+        let mut subject = self.names.looping(pace.header);
+        if lanes.copies > 1 {
+            subject += &format!(", one of {} copies,", lanes.copies);
+        }
+        if pace.iterations == 0 {
+            let reason =
+                Reason { kind: "nothing", words: "makes no iteration".into(), advice: None };
+            return Finding {
+                pace: pace.clone(),
+                lanes,
+                words: format!("{subject} {}", reason.words),
+                reason,
+            };
+        }
+        let per = match lanes.width {
             1 => "an iteration".to_owned(),
-            share => format!("for each group of {share} iterations"),
+            width => format!("for each group of {width} iterations"),
         };
         let is_guess = self.guessed.iter().any(|&inner| self.names.is_in(inner, pace.header));
         let guess = match is_guess {
             true => format!(" if loops of unknown length make {LONG_LOOP} trips"),
             false => String::new(),
         };
-        let (reason, advice) = self.reason(pace);
-        let words = format!("{subject} takes {} {per}{guess}: {reason}", cycles(pace.interval));
-        Finding { pace: pace.clone(), words, advice }
+        let reason = self.reason(pace);
+        let words =
+            format!("{subject} takes {} {per}{guess}: {}", cycles(pace.interval), reason.words);
+        Finding { pace: pace.clone(), lanes, words, reason }
     }
 
-    fn reason(&self, pace: &Pace) -> (String, Option<&'static str>) {
+    fn reason(&self, pace: &Pace) -> Reason {
+        const WIDER: &str =
+            "more iterations at once, which `--search full` or a larger Fabric may give";
         let names = &self.names;
-        match &pace.limit {
+        let (kind, words, advice) = match &pace.limit {
             Limit::Recurrence { steps, distance } => {
-                chain::recurrence(names, pace.header, steps, *distance, self.graph.is_fallback)
+                let (words, advice) =
+                    chain::recurrence(names, pace.header, steps, *distance, self.graph.is_fallback);
+                ("recurrence", words, advice)
             }
-            &Limit::Unit { actor, interval } => (
-                format!("{} can start only once in {interval} cycles", names.definite(actor)),
-                Some(
-                    "each lane of an unrolled loop has a unit of its own; `--search full` tries more",
-                ),
-            ),
-            Limit::Banks { ports } => (
-                self.at_banks(ports),
-                Some(
-                    "strides that are odd numbers of words spread best over the banks; a Fabric may also have more of them",
-                ),
-            ),
-            Limit::Buffers { edges } => (
-                match edges.first() {
+            &Limit::Unit { actor, interval } => {
+                let words =
+                    format!("{} can start only once in {interval} cycles", names.definite(actor));
+                ("unit", words, Some(WIDER))
+            }
+            Limit::Banks { ports } => {
+                let advice =
+                    "a Fabric with more banks, or strides that are odd numbers of 8-byte words";
+                ("banks", self.at_banks(ports), Some(advice))
+            }
+            Limit::Buffers { edges } => {
+                let words = match edges.first() {
                     Some(&[from, to]) => format!(
                         "the buffers from {} to {} fill up while it waits for its other operands",
                         names.definite(from),
                         names.definite(to)
                     ),
                     None => "its routes have too few buffers".to_owned(),
-                },
-                Some("a Fabric with more or deeper FIFOs lets the mapper balance the paths"),
-            ),
-            &Limit::InnerLoop { header } => {
-                (format!("each runs {}, and takes a cycle to end it", names.looping(header)), None)
+                };
+                ("buffers", words, Some("a Fabric with more or deeper FIFOs"))
             }
-            _ => ("nothing holds it back".to_owned(), None),
-        }
+            &Limit::InnerLoop { header } => {
+                let words =
+                    format!("each runs {}, and takes a cycle to end it", names.looping(header));
+                ("inner loop", words, None)
+            }
+            _ => ("nothing", "nothing holds it back".to_owned(), Some(WIDER)),
+        };
+        Reason { kind, words, advice }
     }
 
     fn at_banks(&self, ports: &[usize]) -> String {

@@ -18,10 +18,14 @@ impl<'a> Names<'a> {
         self.netlist.actors[actor].kind
     }
 
+    /// Their headers, from the innermost.
+    pub(super) fn loops_around(&self, actor: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.enclosing[actor], |&inner| self.enclosing[inner])
+    }
+
     /// Whether `actor` is in the loop that has `header`, at any depth.
     pub(super) fn is_in(&self, actor: usize, header: usize) -> bool {
-        let outwards = |&inner: &usize| self.enclosing[inner];
-        std::iter::successors(outwards(&actor), outwards).any(|around| around == header)
+        self.loops_around(actor).any(|around| around == header)
     }
 
     pub(super) fn line(&self, actor: usize) -> Option<String> {

@@ -3,6 +3,7 @@
 use weftc_core::{Map, Set};
 use weftc_dataflow::{ActorKind, Netlist};
 use weftc_fabric_model::{Fabric, Function, Task, tasks};
+use weftc_mapper::Limit;
 
 use super::{ACCENT, Dot, quoted};
 use crate::{
@@ -24,7 +25,9 @@ pub(crate) fn mapped_graphs(fabric: &Fabric, accounts: &[Account]) -> String {
         let mut notes =
             Notes { tiles: graph.mapping.units.iter().map(tile).collect(), ..Notes::default() };
         for finding in loops {
-            notes.blamed.extend(finding.pace.limit.actors());
+            if !matches!(finding.pace.limit, Limit::InnerLoop { .. }) {
+                notes.blamed.extend(finding.pace.limit.actors());
+            }
             notes.loops.insert(finding.pace.header, finding.words.clone());
         }
         Drawing { netlist: &graph.netlist, title: label::graph(graph), notes }

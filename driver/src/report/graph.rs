@@ -82,6 +82,9 @@ struct EdgeData {
 struct LoopData<'a> {
     parent: Option<usize>,
     at: Option<Place>,
+    /// The first copy of the same loop of the source.
+    original: Option<usize>,
+    width: u64,
     interval: f64,
     iterations: u64,
     cycles: u64,
@@ -91,6 +94,7 @@ struct LoopData<'a> {
     /// Empty unless that is a recurrence.
     steps: Vec<StepData>,
     words: &'a str,
+    reason: &'a str,
     advice: Option<&'static str>,
 }
 
@@ -106,7 +110,8 @@ enum StepData {
 struct LinkUse {
     link: LinkId,
     tracks: u32,
-    /// The cycles of the track that was blocked the most.
+    /// Those of the track that had the most, as are the cycles in which it was `blocked`.
+    tokens: u64,
     blocked: u64,
 }
 
@@ -154,19 +159,22 @@ impl<'a> GraphData<'a> {
             }
         });
         let placed = placed.collect();
-        let paced = loops.iter().map(|Finding { pace, words, advice }| LoopData {
+        let paced = loops.iter().map(|Finding { pace, lanes, words, reason }| LoopData {
             parent: pace.parent.and_then(index),
             at: sources.place(tasks[pace.header].loc),
             interval: pace.interval,
             iterations: pace.iterations,
             cycles: pace.cycles,
-            limit: pace.limit.name(),
+            limit: reason.kind,
             culprits: pace.limit.actors(),
             steps: match &pace.limit {
                 Limit::Recurrence { steps: own, .. } => steps(own),
                 _ => Vec::new(),
             },
-            advice: *advice,
+            advice: reason.advice,
+            reason: &reason.words,
+            original: index(lanes.original),
+            width: lanes.width,
             words,
         });
         let banks = measured.iter().flat_map(|activity| &activity.banks);
@@ -256,9 +264,10 @@ fn links(fabric: &Fabric, mapping: &Mapping, measured: Option<&Activity>) -> Vec
     let mut links = Map::default();
     for hop in mapping.routes.iter().flat_map(|route| &route.hops) {
         let Some(link) = link_of(fabric, hop) else { continue };
-        let own = links.entry(link).or_insert(LinkUse { link, tracks: 0, blocked: 0 });
+        let own = links.entry(link).or_insert(LinkUse { link, tracks: 0, tokens: 0, blocked: 0 });
         own.tracks += 1;
-        own.blocked = own.blocked.max(measured.map_or(0, |it| it.flow(hop.to).blocked));
+        let flow = measured.map(|it| it.flow(hop.to)).unwrap_or_default();
+        (own.tokens, own.blocked) = (own.tokens.max(flow.tokens), own.blocked.max(flow.blocked));
     }
     links.into_values().collect()
 }

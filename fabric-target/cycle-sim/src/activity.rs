@@ -57,12 +57,6 @@ pub struct UnitActivity {
     pub conflicts: u64,
 }
 
-impl UnitActivity {
-    pub fn stalls(&self) -> u64 {
-        self.output_full + self.memory + self.busy
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 #[non_exhaustive]
 pub struct Flow {

@@ -1,7 +1,7 @@
 //! Runs the timing model, and names the bound that decides each loop's interval.
 
 use crate::{
-    Count, Estimator, LONG_LOOP, Limit, Pace, Paces, Step, Strides,
+    Count, Estimator, Limit, Pace, Paces, Step, Strides,
     critical::{Constraint, longest_path, positive_cycle},
     estimate::{TICK, mean_ticks},
     graph::LAUNCH,
@@ -12,10 +12,10 @@ use crate::{
 const NOTICEABLE: i64 = 20;
 
 impl Estimator<'_> {
-    /// With constant trip counts, and [`LONG_LOOP`] for the others.
-    pub fn expected_paces(&self) -> Paces {
+    /// With constant trip counts, and `assumed` trips for the source's other loops.
+    pub fn expected_paces(&self, assumed: u64) -> Paces {
         let mut delays = self.delays();
-        let trips = self.loops().map(|own| own.trips.unwrap_or(own.hint.trips(LONG_LOOP)));
+        let trips = self.loops().map(|own| own.trips.unwrap_or(own.hint.trips(assumed)));
         let iterations = self.assume_trips(&mut delays, &trips.collect::<Vec<_>>());
         let traffic = self.traffic(Strides::Odd);
         let at_banks = |level, interval| traffic.interval(&delays, level, interval);
@@ -90,8 +90,6 @@ impl<'a> Explainer<'a> {
             Pace {
                 header,
                 parent: (parent != LAUNCH).then(|| graph.levels[parent].header),
-                loc: graph.tasks[header].loc,
-                actors: graph.tasks_of(level).collect(),
                 interval,
                 iterations: iterations[level],
                 cycles: (own * iterations[level] as f64).round() as u64,

@@ -24,7 +24,7 @@ use weftc_fabric_model::{BUILT_INS, Fabric, Mapping, UnitId, assign_kinds};
 pub use banks::Strides;
 pub use estimate::{Estimator, Launch, Loop, estimate};
 pub use graph::enclosing_loops;
-pub use pace::{Count, LONG_LOOP, Limit, Pace, Paces, Step};
+pub use pace::{Count, Limit, Pace, Paces, Step};
 
 use crate::{
     distance::Distances,

@@ -1,10 +1,5 @@
 //! What sets the pace of each loop, as data.
 
-use weftc_core::Loc;
-
-/// The trips of a source loop whose count is neither constant nor measured.
-pub const LONG_LOOP: u64 = 256;
-
 /// What a run has counted at one actor.
 #[derive(Clone, Copy, Debug)]
 pub struct Count {
@@ -35,9 +30,6 @@ pub struct Pace {
     pub header: usize,
     /// That of the loop around it.
     pub parent: Option<usize>,
-    pub loc: Loc,
-    /// Those that fire at its rate.
-    pub actors: Vec<usize>,
     /// The cycles of an iteration.
     pub interval: f64,
     /// In all launches; in one, if none was counted.
@@ -91,17 +83,6 @@ impl Step {
 }
 
 impl Limit {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Nothing => "nothing",
-            Self::Recurrence { .. } => "recurrence",
-            Self::Unit { .. } => "unit",
-            Self::Banks { .. } => "banks",
-            Self::Buffers { .. } => "buffers",
-            Self::InnerLoop { .. } => "inner loop",
-        }
-    }
-
     /// The actors to blame. Those of a recurrence are in order.
     pub fn actors(&self) -> Vec<usize> {
         match self {

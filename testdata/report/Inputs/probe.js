@@ -44,7 +44,7 @@ function probe(frame, say) {
       const isFramed = (task) => overlap(task.getBoundingClientRect(), box) === task.classList.contains("near");
       expect(all("#graph .task").every(isFramed), "a loop's frame does not hold just its tasks");
     });
-    expect(loops.length === all(".loops tbody tr").length && tasks.length > 0, "a loop has no frame");
+    expect(loops.length >= all(".loops tbody tr").length && tasks.length > 0, "a loop has no frame");
 
     for (const line of all("#source .live").slice(0, 3)) {
       click(line);

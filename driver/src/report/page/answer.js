@@ -29,16 +29,16 @@ function answerView(report, graph, focus) {
 
 /** The kernel's entry in the stats file. */
 function totalsView({ counts }) {
-  const total = (key, label) =>
-    counts[key] != null && html("div", {}, html("dt", {}, label), html("dd", { "data-count": key }, figure(counts[key])));
+  const total = (key, one, many = `${one}s`) =>
+    counts[key] != null && html("div", {}, html("dt", {}, counts[key] === 1 ? one : many), html("dd", { "data-count": key }, figure(counts[key])));
   return html(
     "dl",
     { id: "totals" },
-    total("cycles", "cycles"),
-    total("launches", "launches"),
-    counts.fallback_launches > 0 && total("fallback_launches", "on the ordered graph"),
-    total("firings", "firings"),
-    total("actors", "actors"),
+    total("cycles", "cycle"),
+    total("launches", "launch", "launches"),
+    counts.fallback_launches > 0 && total("fallback_launches", "ordered launch", "ordered launches"),
+    total("firings", "firing"),
+    total("actors", "actor"),
   );
 }
 
@@ -62,27 +62,35 @@ function adviceView({ advice }) {
   return advice && html("p", { class: "advice" }, html("b", {}, "What may help: "), prose(`${advice}.`));
 }
 
-function limitTag({ limit }) {
-  return html("span", { class: `limit ${["nothing", "inner loop"].includes(limit) ? "" : "binding"}` }, limit);
+function limitName({ limit, iterations }) {
+  return !iterations ? "not run" : limit === "nothing" ? "full rate" : limit;
+}
+
+function limitTag(loop) {
+  return html("span", { class: `limit ${["nothing", "inner loop"].includes(loop.limit) ? "" : "binding"}` }, limitName(loop));
 }
 
 function loopsView(graph, focus) {
-  const nested = (parent) => graph.loops.filter((loop) => loop.parent === parent).flatMap((loop) => [loop, ...nested(loop)]);
+  const listed = graph.loops.filter((loop) => loop.speaker === loop);
+  const nested = (parent) => listed.filter((loop) => (loop.parent?.speaker ?? null) === parent).flatMap((loop) => [loop, ...nested(loop)]);
+  const hasGroups = listed.some((loop) => loop.width > 1);
   const row = (loop) => {
     const bar = html("i", { class: "bar", style: `--part:${loop.share}` });
+    const copies = loop.copies > 1 && html("small", {}, `one of ${loop.copies} copies`);
     const element = html(
       "tr",
       { class: loop === graph.bottleneck && "costliest", ...focus.on(loop) },
-      html("th", { scope: "row", style: `--depth:${loop.depth}` }, html("button", { class: "link" }, loop.place ?? loop.label)),
+      html("th", { scope: "row", style: `--depth:${loop.depth}` }, html("button", { class: "link" }, loop.place ?? loop.label), copies),
       html("td", { class: "share" }, bar, percent(loop.share)),
       html("td", { class: "number" }, figure(loop.interval)),
+      hasGroups && html("td", { class: "number" }, figure(loop.width)),
       html("td", { class: "number" }, marked(graph, figure(loop.iterations))),
       html("td", { class: "number" }, marked(graph, figure(loop.trips))),
-      html("td", { class: "why" }, limitTag(loop), " ", sentence(loop.words), loop !== graph.bottleneck && adviceView(loop)),
+      html("td", { class: "why" }, limitTag(loop), " ", sentence(loop.reason)),
     );
-    focus.watch((subject) => element.classList.toggle("lit", subject === loop));
+    focus.watch((subject) => element.classList.toggle("lit", subject?.speaker === loop));
     return element;
   };
-  const head = ["Loop", "Its own cycles", ">Cycles an iteration", ">Iterations", ">Trips", "Limited by"];
-  return table("loops", head, nested(null).map(row));
+  const head = ["Loop", "Its own cycles", ">Cycles an iteration", hasGroups && ">Group size", ">Iterations", ">Trips", "Limited by"];
+  return table("loops", head.filter(Boolean), nested(null).map(row));
 }

@@ -68,6 +68,12 @@ function candidatesView({ survey, candidate: own }) {
   const points = candidates.filter((it) => cyclesOf(it) != null && it.area != null);
   const x = axis(points.map((it) => it.area), PLOT.left, PLOT.width - PLOT.right);
   const y = axis(points.map(cyclesOf), PLOT.height - PLOT.bottom, PLOT.top);
+  // Of points that lie together, only the first has its number.
+  const numbered = [];
+  for (const candidate of points.filter((it) => it.pareto || it.number === own).sort((one, other) => (other.number === own) - (one.number === own))) {
+    const isNear = (it) => Math.hypot(x.at(it.area) - x.at(candidate.area), y.at(cyclesOf(it)) - y.at(cyclesOf(candidate))) < 16;
+    if (!numbered.some(isNear)) numbered.push(candidate);
+  }
   const dot = (candidate) => {
     const { number, pareto, cost, area } = candidate;
     const kind = number === own ? "own" : pareto ? "front" : cost != null ? "mapped" : "bounded";
@@ -76,7 +82,7 @@ function candidatesView({ survey, candidate: own }) {
       "g",
       { class: `point ${kind}`, transform: `translate(${x.at(area)} ${y.at(cyclesOf(candidate))})`, ...focus.on(candidate) },
       svg("circle", { r: { own: 7, bounded: 3.5 }[kind] ?? 5 }),
-      (pareto || number === own) && svg("text", { x: 8, y: -8 }, number),
+      numbered.includes(candidate) && svg("text", { x: 8, y: -8 }, number),
       svg("title", {}, title),
     );
     return linked(candidate, element);
@@ -91,7 +97,7 @@ function candidatesView({ survey, candidate: own }) {
     "div",
     { class: "legend" },
     swatch("dot own", "this report"),
-    swatch("dot front", "Pareto front"),
+    swatch("dot front", "Pareto front of the mapped"),
     swatch("dot mapped", "mapped"),
     !isMeasured && swatch("dot bounded", "not mapped: its bound"),
   );

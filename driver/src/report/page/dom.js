@@ -29,7 +29,7 @@ function sentence(text) {
   return prose(text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : "."));
 }
 
-const PLAIN = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+const PLAIN = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1, roundingMode: "halfEven" });
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 function figure(number) {

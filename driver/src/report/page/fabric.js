@@ -10,8 +10,8 @@ function fabricView(fabric, graph, focus) {
   const links = fabric.links.map((link, id) => {
     const use = usedLinks.get(id);
     if (!use) return svg("polyline", { class: "link", points: points(plan.links[id]) });
-    const style = `stroke-width:${1.5 + (6 * use.tracks) / link.tracks};--stalls:${ofCycles(use.blocked)}`;
-    const blocked = graph.isMeasured ? `; blocked in ${percent(ofCycles(use.blocked))} of the cycles` : "";
+    const style = `stroke-width:${1.5 + (6 * use.tracks) / link.tracks};--use:${ofCycles(use.tokens)};--stalls:${ofCycles(use.blocked)}`;
+    const blocked = graph.isMeasured ? `; the busiest passes a token in ${percent(ofCycles(use.tokens))}, and one is blocked in ${percent(ofCycles(use.blocked))} of the cycles` : "";
     const title = svg("title", {}, `From ${fabric.tiles[link.from].name} to ${fabric.tiles[link.to].name}: ${use.tracks} of ${count(link.tracks, "track")}${blocked}`);
     return svg("polyline", { class: "link used", points: points(plan.links[id]), style }, title);
   });
@@ -32,7 +32,13 @@ function fabricView(fabric, graph, focus) {
   const keys = focus.arrows(graph.tasks, positionOf);
   const viewport = new Viewport("The Fabric. Arrow keys go from unit to unit.", focus, keys, () => plan);
   const routes = svg("g");
-  fill(viewport.content, {}, [links, plan.tiles.map((tile) => square(tile, TILE, { class: "tile", rx: 6 })), routes, units]);
+  const tiles = plan.tiles.map((tile) => square(tile, TILE, { class: "tile", rx: 6 }));
+  const label = (task) => {
+    const size = Math.min(plan.unitSize / 3, (1.45 * plan.unitSize) / task.label.length);
+    return svg("text", { ...positionOf(task), "font-size": size }, task.label);
+  };
+  const free = units.filter((_, id) => !placed.has(id));
+  fill(viewport.content, {}, [links, tiles, free, routes, [...shapes.values()], svg("g", { class: "labels" }, graph.tasks.map(label))]);
 
   const route = (kind) => (edge) => {
     const way = [positionOf(edge.from), ...edge.links.flatMap((link) => plan.links[link]), positionOf(edge.to)];
@@ -52,7 +58,7 @@ function fabricView(fabric, graph, focus) {
     if (isNew) viewport.reveal([...tasks].map(positionOf));
   });
 
-  const body = html("div", { class: "beside" }, viewport.element, fabricLegend(fabric, graph));
+  const body = html("div", { class: `beside ${graph.isMeasured ? "measured" : ""}` }, viewport.element, fabricLegend(fabric, graph));
   const modes = [
     { label: "Use", mode: "use" },
     { label: "Stalls", mode: "stalls", disabled: !graph.isMeasured, hint: graph.isMeasured ? null : "Only a run measures stalls" },
@@ -60,7 +66,8 @@ function fabricView(fabric, graph, focus) {
   ];
   const tools = switcher("Colour by", modes, 0, ({ mode }) => (body.dataset.mode = mode));
   const name = html("span", { class: "aside" }, fabric.name);
-  return { element: pane("fabric", "Fabric", [name, tools], body), viewport };
+  const showLimit = () => viewport.open(() => graph.tasks.slice(0, graph.actors).map(positionOf));
+  return { element: pane("fabric", "Fabric", [name, tools], body), showLimit };
 }
 
 function fabricLegend(fabric, graph) {

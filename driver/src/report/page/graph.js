@@ -1,8 +1,5 @@
 // The dataflow graph.
 
-/** The scale at which a task's label can be read. */
-const READABLE = 0.8;
-
 function graphView(graph, focus) {
   const layered = layer(graph);
   const layouts = [true, false].map((flowsDown) => coordinates(layered, flowsDown));
@@ -78,5 +75,6 @@ function graphView(graph, focus) {
     swatch("stroke critical", "the limit"),
   );
   const size = html("span", { class: "aside" }, count(graph.actors, "actor"));
-  return { element: pane("graph", "Dataflow graph", size, viewport.element, legend), viewport };
+  const showLimit = () => viewport.open(() => limitingTasks(graph).map(positionOf));
+  return { element: pane("graph", "Dataflow graph", size, viewport.element, legend), showLimit };
 }

@@ -1,5 +1,18 @@
 // The strip under the workspace, which describes what is in focus.
 
+/** What the actors that have no op in the source are for. */
+const PURPOSES = {
+  stream: "counts a loop",
+  iterate: "runs a loop while its test holds",
+  carry: "takes a value from one iteration to the next",
+  accumulate: "keeps a running sum",
+  repeat: "gives an outer value to each iteration",
+  await: "waits for all iterations",
+  sync: "waits for all of its operands",
+  mux: "joins two branches",
+  demux: "steers a value into a branch",
+};
+
 function inspectorView(fabric, graph, focus) {
   const part = (cycles) => percent(cycles / Math.max(1, graph.cycles));
   const fact = (...children) => html("span", {}, children);
@@ -14,6 +27,7 @@ function inspectorView(fabric, graph, focus) {
     const operands = task.operands.map((text, input) => text ?? task.inputs.find((edge) => edge.input === input).from.label);
     return [
       html("b", {}, html("code", {}, `${task.op}(${operands.join(", ")})${task.type ? `: ${task.type}` : ""}`)),
+      task.op.startsWith("dataflow.") && PURPOSES[task.label] && fact(PURPOSES[task.label]),
       task.place && fact(task.place),
       fact(`${kind.name} unit of ${tile.name}, latency ${task.latency}`),
       fact(`${marked(graph, count(task.firings, "firing"))}, in ${part(task.firings)} of the cycles`),
@@ -27,7 +41,7 @@ function inspectorView(fabric, graph, focus) {
     stalls(tasks),
   ];
   const describe = (subject) => {
-    if (subject.isLoop) return [html("b", {}, subject.place ?? subject.label), fact(sentence(subject.words))];
+    if (subject.isLoop) return fact(sentence(subject.words), subject.advice && [" What may help: ", prose(`${subject.advice}.`)]);
     return subject.isTask ? describeTask(subject) : describeLine(subject);
   };
   const hint =

@@ -5,8 +5,7 @@ function showGraph(report, graph, main) {
   const [source, dataflow, fabric] = [sourceView(graph, focus), graphView(graph, focus), fabricView(report.fabric, graph, focus)];
   const panes = html("div", { id: "workspace" }, source.element, dataflow.element, fabric.element);
   main.replaceChildren(answerView(report, graph, focus), html("div", {}, panes, inspectorView(report.fabric, graph, focus)));
-  [dataflow, fabric].forEach((view) => view.viewport.refresh());
-  source.showCostliest();
+  [source, dataflow, fabric].forEach((view) => view.showLimit());
   document.onkeydown = ({ key }) => key === "Escape" && focus.choose(null);
 }
 

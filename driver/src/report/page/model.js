@@ -42,13 +42,19 @@ function connect(graph, kernel, files) {
     const label = loop.line ? `loop at line ${loop.line}` : `loop ${id + 1}`;
     const trips = loop.iterations / Math.max(1, parent?.iterations ?? graph.launches);
     Object.assign(loop, { id, isLoop: true, parent, depth: parent ? parent.depth + 1 : 0, culprits, label, trips });
-    loop.share = loop.cycles / Math.max(1, graph.cycles, sum(loops, (own) => own.cycles));
+    loop.share = Math.min(1, loop.cycles / Math.max(1, graph.cycles));
   });
   const isWithin = (inner, loop) => inner !== null && (inner === loop || isWithin(inner.parent, loop));
   loops.forEach((loop) => (loop.tasks = tasks.filter((task) => isWithin(task.loop, loop))));
   loops.forEach((loop) => (loop.critical = follow(loop.steps, tasks, true)));
   graph.costliest = loops[graph.costliest] ?? null;
   graph.bottleneck = graph.costliest;
+  // Lists show one of a loop's copies: the one with the bottleneck in it, or else the costliest.
+  const weight = (loop) => (isWithin(graph.costliest, loop) ? Infinity : loop.cycles);
+  for (const copies of Map.groupBy(loops, (loop) => loop.original).values()) {
+    const [speaker] = copies.toSorted((one, other) => weight(other) - weight(one));
+    copies.forEach((loop) => Object.assign(loop, { speaker, copies: copies.length }));
+  }
   if (graph.chain) {
     const critical = follow(graph.chain, tasks, false);
     graph.bottleneck = { steps: graph.chain, culprits: graph.chain.map((step) => step.from), critical };
@@ -74,6 +80,11 @@ function edgesOf(task) {
 /** The limit that is drawn: that of the loop in focus, or else the bottleneck. */
 function limitInView(graph, subject) {
   return subject?.isLoop ? subject : graph.bottleneck;
+}
+
+/** Where a drawing that is too large to read opens. */
+function limitingTasks({ bottleneck }) {
+  return bottleneck.culprits.length ? bottleneck.culprits : (bottleneck.tasks ?? []);
 }
 
 function edgeIsLit(edge, subject, tasks) {

@@ -4,6 +4,10 @@ const KEYWORDS =
   "break|case|continue|default|do|else|end|for|function|goto|if|return|subroutine|switch|then|while|" +
   "auto|bool|char|const|double|float|int|integer|long|real|restrict|short|signed|static|struct|unsigned|void";
 
+const FILE_HEADING = 22;
+/** The pixels kept in view around a line. */
+const MARGIN = 20;
+
 /** One line at a time, as an excerpt may start anywhere. */
 function highlighted(text, fileName) {
   const comment = /\.f(or|\d\d)?$/i.test(fileName) ? "!.*" : /\.ll$/i.test(fileName) ? ";.*" : "//.*|/\\*.*?(?:\\*/|$)";
@@ -23,7 +27,7 @@ function linesOf(graph) {
   // A decision with no place of its own is about the whole kernel.
   graph.kernel.decisions.forEach((decision) => lineOf(decision.at ? decision : graph).decisions.push(decision));
   graph.tasks.slice(0, graph.actors).forEach((task) => lineOf(task).tasks.push(task));
-  graph.loops.forEach((loop) => lineOf(loop).loops.push(loop));
+  graph.loops.filter((loop) => loop.speaker === loop).forEach((loop) => lineOf(loop).loops.push(loop));
   for (const line of [...files.values()].flatMap((lines) => [...lines.values()])) {
     line.firings = sum(line.tasks, (task) => task.firings);
   }
@@ -47,7 +51,8 @@ function sourceView(graph, focus) {
   const rows = new Map();
 
   const notes = ({ loops, decisions }) => {
-    const pace = (loop) => `${count(loop.interval, "cycle")} an iteration · ${loop.limit === "nothing" ? "full rate" : loop.limit}`;
+    const per = ({ width }) => (width > 1 ? `for ${width} iterations` : "an iteration");
+    const pace = (loop) => [loop.iterations > 0 && `${count(loop.interval, "cycle")} ${per(loop)} · `, limitName(loop)];
     const chips = [
       ...loops.map((loop) =>
         html("button", { class: `chip pace ${loop === graph.bottleneck ? "costliest" : ""}`, tabindex: -1, ...focus.on(loop) }, pace(loop)),
@@ -87,9 +92,11 @@ function sourceView(graph, focus) {
   const label = "The source. Arrow keys go from line to line.";
   const scroller = html("div", { class: "listing", tabindex: 0, role: "group", "aria-label": label, keydown }, parts);
 
-  const reveal = ({ offsetTop, offsetHeight }) => {
-    const isInView = offsetTop >= scroller.scrollTop + 24 && offsetTop + offsetHeight <= scroller.scrollTop + scroller.clientHeight;
-    if (!isInView) scroller.scrollTop = offsetTop - scroller.clientHeight / 3;
+  /** Scrolls as little as shows all of `elements`, or as many as fit from the first. */
+  const reveal = (elements) => {
+    if (!elements.length) return;
+    const [top, bottom] = [least(elements, (it) => it.offsetTop), most(elements, (it) => it.offsetTop + it.offsetHeight)];
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, bottom + MARGIN - scroller.clientHeight), top - FILE_HEADING - MARGIN);
   };
   const rowsWith = (tasks) => [...rows].filter(([line]) => line.tasks.some((task) => tasks.has(task))).map(([, row]) => row);
   focus.watch((subject, tasks, isNew) => {
@@ -98,8 +105,8 @@ function sourceView(graph, focus) {
       element.classList.toggle("lit", lit.includes(element));
       element.classList.toggle("critical", critical.includes(element));
     }
-    if (isNew && lit.length) reveal(lit[0]);
+    if (isNew) reveal(lit);
   });
-  const showCostliest = () => rowsWith(new Set(graph.costliest?.tasks)).slice(0, 1).forEach(reveal);
-  return { element: pane("source", "Source", null, scroller), showCostliest };
+  const showLimit = () => [graph.costliest?.tasks, limitingTasks(graph)].forEach((tasks) => reveal(rowsWith(new Set(tasks))));
+  return { element: pane("source", "Source", null, scroller), showLimit };
 }

@@ -2,9 +2,14 @@
 
 const LARGEST_FIT = 1.5;
 const LARGEST_ZOOM = 5;
+/** The scale at which labels read well, and that below which a drawing opens on a part of itself. */
+const READABLE = 0.8;
+const UNREADABLE = 0.55;
 const DRAG_THRESHOLD = 4;
 
 class Viewport {
+  #draw;
+  #drawnFor = "";
   #size = { width: 1, height: 1 };
   #view = { x: 0, y: 0, scale: 1 };
 
@@ -23,15 +28,22 @@ class Viewport {
     this.element = html("div", { class: "viewport" }, this.canvas, buttons);
     this.#listen(focus);
 
-    let drawnFor = "";
-    this.refresh = () => {
-      const room = this.#room();
-      if (!room.width || !room.height || drawnFor === `${room.width} ${room.height}`) return;
-      drawnFor = `${room.width} ${room.height}`;
-      this.#size = draw(room);
-      this.#fit();
-    };
-    new ResizeObserver(this.refresh).observe(this.element);
+    this.#draw = draw;
+    new ResizeObserver(() => this.#refresh()).observe(this.element);
+  }
+
+  /** Draws for the first time. `points` gives what to start on if the whole is too large to read. */
+  open(points) {
+    this.#refresh();
+    if (this.#fittingScale() < UNREADABLE) this.reveal(points(), READABLE);
+  }
+
+  #refresh() {
+    const room = this.#room();
+    if (!room.width || !room.height || this.#drawnFor === `${room.width} ${room.height}`) return;
+    this.#drawnFor = `${room.width} ${room.height}`;
+    this.#size = this.#draw(room);
+    this.#fit();
   }
 
   #room() {
@@ -55,6 +67,7 @@ class Viewport {
   #move(view) {
     this.#view = view;
     this.content.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
+    this.canvas.classList.toggle("close", view.scale > LARGEST_FIT);
   }
 
   #zoom(factor, at = { x: this.#room().width / 2, y: this.#room().height / 2 }) {

@@ -38,6 +38,10 @@ fn per_thousand<const N: usize>(
     std::array::from_fn(|index| long[index] - short[index])
 }
 
+fn stalls(unit: weftc_cycle_sim::UnitActivity) -> u64 {
+    unit.output_full + unit.memory + unit.busy
+}
+
 #[test]
 fn a_balanced_loop_never_stalls_and_each_hop_sees_each_token() {
     let netlist = horner(4);
@@ -45,7 +49,7 @@ fn a_balanced_loop_never_stalls_and_each_hop_sees_each_token() {
     for (actor, &unit) in netlist.actors.iter().zip(&mapping.units) {
         let is_steered = matches!(actor.kind, ActorKind::Stream { .. } | ActorKind::Await);
         let own = activity.unit(unit);
-        assert_eq!((own.firings, own.stalls()), (500 + u64::from(is_steered), 0), "{actor:?}");
+        assert_eq!((own.firings, stalls(own)), (500 + u64::from(is_steered), 0), "{actor:?}");
     }
     let (stream, last) = (mapping.units[0], mapping.units[netlist.actors.len() - 1]);
     for route in &mapping.routes {
@@ -70,7 +74,7 @@ fn a_recurrence_backs_up_what_feeds_it() {
     let counts = per_thousand(&graph.finish(&[total], TRUE), |activity, mapping| {
         let [stream, add] = [0, 2].map(|actor| activity.unit(mapping.units[actor]));
         let counter = activity.flow(Sink::Input(mapping.units[2], 0));
-        [activity.cycles, stream.output_full, add.stalls(), counter.tokens, counter.blocked]
+        [activity.cycles, stream.output_full, stalls(add), counter.tokens, counter.blocked]
     });
     assert_eq!(counts, [4000, 3000, 0, 1000, 3000]);
 }

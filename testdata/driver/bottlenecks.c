@@ -42,7 +42,7 @@ KERNEL float sum(int n, const float *x) {
 KERNEL void histogram(int n, const unsigned char *restrict data, int *restrict count) {
   // CHECK: weftc: histogram: the loop at bottlenecks.c:[[@LINE+3]] takes 6 cycles an iteration: each waits for the one before,
   // CHECK-SAME: through the load (2 cycles), the integer add (1 cycle), the store (2 cycles) and control (1 cycle);
-  // CHECK-SAME: must follow the store at bottlenecks.c:[[@LINE+1]], as they may touch the same address{{$}}
+  // CHECK-SAME: must follow the store at bottlenecks.c:[[@LINE+1]], as both may touch the same address{{$}}
   for (int i = 0; i < n; i++) count[data[i]]++;
 }
 

@@ -39,11 +39,12 @@ pub(super) fn recurrence(
     }
     let advice = "if this sum may round otherwise, mark it `reassoc`, in C with \
                   `#pragma clang fp reassociate(on)`; the search can then keep partial sums";
-    (words, is_sum(names, steps).then_some(advice))
+    (words, is_one_sum(names, header, steps).then_some(advice))
 }
 
-/// Whether a recurrence only adds floats to the value that it carries.
-fn is_sum(names: &Names, steps: &[Step]) -> bool {
+/// Whether a recurrence only adds floats to the value that it carries, for all lanes of its loop.
+/// With partial sums, each lane has a recurrence of its own.
+fn is_one_sum(names: &Names, header: usize, steps: &[Step]) -> bool {
     let adds = |pair: &[Step]| {
         let (before, own) = (pair[0].actor(), &names.netlist.actors[pair[1].actor()]);
         match own.kind.name() {
@@ -54,7 +55,7 @@ fn is_sum(names: &Names, steps: &[Step]) -> bool {
     };
     let mut operations = steps.windows(2).filter(|pair| !names.is_control(pair[1].actor()));
     steps.iter().all(|step| matches!(step, Step::Firing { .. }))
-        && operations.clone().next().is_some()
+        && operations.clone().count() >= names.netlist.actors[header].trips.share as usize
         && operations.all(adds)
 }
 

@@ -163,7 +163,8 @@ impl<'a> Study<'a> {
         if longest_chain.is_empty() {
             return "a launch has nothing to compute".to_owned();
         }
-        let launch = cycles(self.launch());
+        let mean = if self.launches() > 1.0 { " on average" } else { "" };
+        let launch = cycles(self.launch()) + mean;
         let cost = match loops.is_empty() {
             true => format!("it has no loop, and a launch takes {launch}"),
             false => format!(

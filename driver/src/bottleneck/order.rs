@@ -46,7 +46,7 @@ impl Order {
             (true, false) => {
                 format!("{order} in case their arrays overlap, so `restrict` may help")
             }
-            (false, _) => format!("{order}, as they may touch the same address"),
+            (false, _) => format!("{order}, as both may touch the same address"),
         }
     }
 

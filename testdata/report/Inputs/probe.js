@@ -37,10 +37,10 @@ function probe(frame, say) {
     expect(areApart(boxes("#graph .task rect")), "tasks overlap");
     expect(areApart(boxes("#fabric .tile")), "tiles overlap");
     expect(page.documentElement.scrollWidth <= view.innerWidth, "the page is wider than its window");
-    const [loops, tasks] = [boxes("#graph .loop rect"), boxes("#graph .task rect")];
+    const [loops, tasks] = [boxes("#graph .frame"), boxes("#graph .task rect")];
     all(".loops tbody tr").forEach((row) => {
       click(row);
-      const box = one("#graph .loop.lit rect").getBoundingClientRect();
+      const box = one("#graph .frame.lit").getBoundingClientRect();
       const isFramed = (task) => overlap(task.getBoundingClientRect(), box) === task.classList.contains("near");
       expect(all("#graph .task").every(isFramed), "a loop's frame does not hold just its tasks");
     });

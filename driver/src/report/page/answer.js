@@ -91,6 +91,7 @@ function loopsView(graph, focus) {
     focus.watch((subject) => element.classList.toggle("lit", subject?.speaker === loop));
     return element;
   };
-  const head = ["Loop", "Its own cycles", ">Cycles an iteration", hasGroups && ">Group size", ">Iterations", ">Trips", "Limited by"];
-  return table("loops", head.filter(Boolean), nested(null).map(row));
+  const pace = hasGroups ? [">Cycles a group", ">Iterations in one", ">Groups"] : [">Cycles an iteration", ">Iterations"];
+  const head = ["Loop", "Its own cycles", ...pace, ">Trips", "Limited by"];
+  return table("loops", head, nested(null).map(row));
 }

@@ -5,9 +5,8 @@ function graphView(graph, focus) {
   const layouts = [true, false].map((flowsDown) => coordinates(layered, flowsDown));
   let layout = layouts[0];
 
-  const loops = graph.loops.map((loop) =>
-    svg("g", { class: "loop" }, svg("rect", { rx: 8 }), svg("text", { x: 9, y: 15, ...focus.on(loop) }, loop.label)),
-  );
+  const frames = graph.loops.map(() => svg("rect", { class: "frame", rx: 8 }));
+  const titles = graph.loops.map((loop) => svg("text", { class: "title", dx: 9, dy: 15, ...focus.on(loop) }, loop.label));
   const edges = graph.edges.map((edge) => {
     const kinds = [edge.isOneBit && "bit", edge.isCarried && "carried", edge.isHeld && "held"];
     return svg("path", { class: ["edge", ...kinds.filter(Boolean)].join(" ") });
@@ -28,8 +27,8 @@ function graphView(graph, focus) {
     layout.tasks.forEach(({ x, y }, id) => nodes[id].setAttribute("transform", `translate(${x} ${y})`));
     layout.edges.forEach((data, id) => edges[id].setAttribute("d", data));
     layout.loops.forEach(({ x, y, width, height }, id) => {
-      loops[id].setAttribute("transform", `translate(${x} ${y})`);
-      fill(loops[id].firstChild, { width, height }, []);
+      fill(frames[id], { x, y, width, height }, []);
+      fill(titles[id], { x, y }, []);
     });
     return layout;
   };
@@ -41,7 +40,7 @@ function graphView(graph, focus) {
     return svg("marker", { id: `arrow-${kind}`, markerUnits: "userSpaceOnUse", ...geometry }, svg("path", { d: "M0 0L6 3L0 6z" }));
   });
   const [under, over] = [svg("g"), svg("g")];
-  fill(viewport.content, {}, [svg("defs", {}, arrowheads), loops, under, over, nodes]);
+  fill(viewport.content, {}, [svg("defs", {}, arrowheads), frames, under, over, titles, nodes]);
 
   focus.watch((subject, tasks, isNew) => {
     const limit = limitInView(graph, subject);
@@ -60,7 +59,7 @@ function graphView(graph, focus) {
       const level = isLit || isCritical ? over : under;
       if (edges[id].parentNode !== level) level.append(edges[id]);
     });
-    graph.loops.forEach((loop, id) => loops[id].classList.toggle("lit", loop === subject));
+    graph.loops.forEach((loop, id) => frames[id].classList.toggle("lit", loop === subject));
     if (isNew) viewport.reveal([...tasks].map(positionOf), READABLE);
   });
 
@@ -71,7 +70,7 @@ function graphView(graph, focus) {
     swatch("stroke", "value"),
     swatch("stroke bit", "one bit"),
     swatch("stroke held", "once a launch"),
-    swatch("stroke carried", "to the next iteration"),
+    swatch("stroke carried", "next iteration"),
     swatch("stroke critical", "the limit"),
   );
   const size = html("span", { class: "aside" }, count(graph.actors, "actor"));

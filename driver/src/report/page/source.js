@@ -4,14 +4,16 @@ const KEYWORDS =
   "break|case|continue|default|do|else|end|for|function|goto|if|return|subroutine|switch|then|while|" +
   "auto|bool|char|const|double|float|int|integer|long|real|restrict|short|signed|static|struct|unsigned|void";
 
+const CONTEXT = 2;
 const FILE_HEADING = 22;
 /** The pixels kept in view around a line. */
 const MARGIN = 20;
 
 /** One line at a time, as an excerpt may start anywhere. */
 function highlighted(text, fileName) {
-  const comment = /\.f(or|\d\d)?$/i.test(fileName) ? "!.*" : /\.ll$/i.test(fileName) ? ";.*" : "//.*|/\\*.*?(?:\\*/|$)";
-  const tokens = new RegExp(`(${comment})|("(?:[^"\\\\]|\\\\.)*")|\\b(${KEYWORDS})\\b`);
+  const isFortran = /\.f(or|\d\d)?$/i.test(fileName);
+  const comment = isFortran ? "!.*" : /\.ll$/i.test(fileName) ? ";.*" : "//.*|/\\*.*?(?:\\*/|$)";
+  const tokens = new RegExp(`(${comment})|("(?:[^"\\\\]|\\\\.)*")|(?<![.%])\\b(${KEYWORDS})\\b`, isFortran ? "i" : "");
   const kinds = [null, "comment", "string", "keyword"];
   return text.split(tokens).map((part, index) => (part && index % 4 ? html("span", { class: kinds[index % 4] }, part) : part));
 }
@@ -34,12 +36,13 @@ function linesOf(graph) {
   return files;
 }
 
-/** The numbers of the lines to show: the excerpts that hold one of `lines`, and those of `lines` that none holds. */
+/** The numbers of the lines to show: `lines`, and what the excerpts have around them. Those serve all kernels. */
 function listing(file, lines) {
   const texts = new Map();
   for (const { first, text } of file?.excerpts ?? []) {
-    const numbers = range(text.length).map((index) => first + index);
-    if (numbers.some((number) => lines.has(number))) numbers.forEach((number) => texts.set(number, text[number - first]));
+    const own = [...lines.keys()].filter((number) => number >= first && number < first + text.length);
+    const [from, to] = [least(own, (it) => it) - CONTEXT, most(own, (it) => it) + CONTEXT];
+    text.forEach((line, index) => first + index >= from && first + index <= to && texts.set(first + index, line));
   }
   const numbers = [...new Set([...texts.keys(), ...lines.keys()])].sort((one, other) => one - other);
   return { numbers, texts };

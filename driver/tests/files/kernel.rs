@@ -1,14 +1,14 @@
 //! Whole programs, which must behave on the Fabric exactly as their native builds do.
 
 use std::{
-    env, fs,
+    fs,
     process::{Command, Output},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::{TestFile, chain, tools};
+use crate::{TestFile, tools};
 
 /// A shape, and the flags under which clang makes the same rounding choices.
 struct Oracle {
@@ -131,7 +131,7 @@ fn compare_rtl(test: &TestFile, split: Setup) -> Result<()> {
 
 /// Only a lack of units is an excuse. A kernel that has enough must also be placed and routed.
 fn fits(test: &TestFile, setup: Setup) -> Result<bool> {
-    let output = tools::output(weftc("compile", test, setup)?.args(["-o", setup.fabric]))?;
+    let output = tools::output(weftc("compile", test, setup).args(["-o", setup.fabric]))?;
     Ok(!String::from_utf8_lossy(&output.stderr).contains(&format!(", `{}` has ", setup.fabric)))
 }
 
@@ -145,11 +145,12 @@ impl Setup<'_> {
         let grant = max_ulp.map(|ulps| format!("{{max-ulp={ulps}}}")).unwrap_or_default();
         let (flag, value) = match self.search {
             Search::Budget(budget) => ("--search", budget.to_owned()),
+            // What `default` admits is sure to route on `large`, where the chains run.
             Search::Random(seed) => (
                 "-p",
                 format!(
                     "raise,ownership{{kernel=kernel}},complex{{range={complex}}},execution-shape{{shape={shape}}},\
-                     random-chain{{seed={seed}}},narrowing,special-math{grant}"
+                     random-chain{{seed={seed} fits=default}},narrowing,special-math{grant}"
                 ),
             ),
         };
@@ -161,14 +162,11 @@ impl Setup<'_> {
     }
 }
 
-fn weftc(subcommand: &str, test: &TestFile, setup: Setup) -> Result<Command> {
-    let mut weftc = match setup.search {
-        Search::Budget(_) => tools::command(tools::WEFTC),
-        Search::Random(_) => tools::command(env::current_exe()?),
-    };
-    weftc.env(chain::AS_DRIVER, "1").current_dir(&test.scratch);
+fn weftc(subcommand: &str, test: &TestFile, setup: Setup) -> Command {
+    let mut weftc = tools::command(tools::WEFTC);
+    weftc.current_dir(&test.scratch);
     weftc.arg(subcommand).arg(&test.path).args(["--kernel", "kernel"]).args(setup.target_flags());
-    Ok(weftc)
+    weftc
 }
 
 /// Gives the statistics of Weft's run.
@@ -178,7 +176,7 @@ fn compare(test: &TestFile, setup: Setup) -> Result<Value> {
     flags.extend(stalls.into_iter().flat_map(|seed| ["--stalls".to_owned(), seed.to_string()]));
     let run = || {
         let expected = native(test, oracle)?;
-        let mut weftc = weftc("run", test, setup)?;
+        let mut weftc = weftc("run", test, setup);
         weftc.args(&flags).args(["--check", "--stats", "stats.json"]);
         let Output { status, stdout, stderr } = tools::output(&mut weftc)?;
         let stderr = String::from_utf8_lossy(&stderr);

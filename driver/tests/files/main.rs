@@ -1,32 +1,18 @@
 //! Runs every file in `testdata/`. `docs/testing.md` describes their form.
 
-mod chain;
 mod kernel;
 mod manual;
 mod script;
 mod tools;
 
-use std::{path::Path, process::ExitCode};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use crate::tools::Missing;
 
-/// This program is also a driver with one more generator, which the kernels' tests start.
-fn main() -> ExitCode {
-    if tools::is_set(chain::AS_DRIVER) { weftc::main() } else { harness::run() }
-}
-
-mod harness {
-    use super::file;
-
-    datatest_stable::harness! {
-        { test = file, root = "../testdata", pattern = r"^(?!(.*/)?Inputs/).*\.(mlir|ll|c|cpp|f90|f|test)$" },
-    }
-
-    pub(super) fn run() -> std::process::ExitCode {
-        main()
-    }
+datatest_stable::harness! {
+    { test = file, root = "../testdata", pattern = r"^(?!(.*/)?Inputs/).*\.(mlir|ll|c|cpp|f90|f|test)$" },
 }
 
 fn file(path: &Path) -> datatest_stable::Result<()> {

@@ -13,7 +13,7 @@ use weftc_core::{Diagnostic, Result};
 use weftc_dataflow::Netlist;
 use weftc_fabric_model::{Fabric, KindId, Mapping, assign_kinds};
 use weftc_mapper::Estimator;
-use weftc_passes::{Candidate, DropReason, Dropped};
+use weftc_passes::{Candidate, Context, DropReason, Dropped};
 use weftc_special_math::{Grant, Lowered, LoweredGraph};
 
 use crate::cost::{Cost, Figures, SourceLoops};
@@ -98,9 +98,11 @@ impl Evaluator {
         Self { grant, ..self }
     }
 
-    pub(crate) fn on_all_cores(fabric: &Fabric) -> Self {
+    /// One that the driver did not make: it has all cores, and the grant of `context`.
+    pub(crate) fn standalone(fabric: &Fabric, context: &Context) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self::new(Arc::new(fabric.clone()), cores)
+            .with_grant(context.get().copied().unwrap_or_default())
     }
 
     /// Does `work` on each item, and gives the results in the items' order.

@@ -29,26 +29,17 @@ struct Search(Budget);
 
 impl Generator for Search {
     fn generate(&self, parent: &Candidate, context: &Context, out: &mut Offspring) -> Result<()> {
-        let mut searched: Vec<_> =
-            StepDef::all().into_iter().filter(|it| it.turn.is_some()).collect();
-        searched.sort_by_key(|def| def.turn);
-        let steps: Vec<_> =
-            searched.iter().map(|def| Step::parse(def.name, "")).collect::<Result<_>>()?;
+        let steps = searched_steps()?;
         if let Some(lineage) = out.replayed() {
             return replay(parent, lineage, &steps, context, out);
         }
 
         let own_evaluator;
-        let evaluator = match (context.get::<Evaluator>(), context.get::<Fabric>()) {
-            (Some(evaluator), _) => evaluator,
-            (None, Some(fabric)) => {
-                let grant = context.get().copied().unwrap_or_default();
-                own_evaluator = Evaluator::on_all_cores(fabric).with_grant(grant);
+        let evaluator = match context.get::<Evaluator>() {
+            Some(evaluator) => evaluator,
+            None => {
+                own_evaluator = Evaluator::standalone(target(context, NAME)?, context);
                 &own_evaluator
-            }
-            (None, None) => {
-                let error = Diagnostic::error(Loc::Unknown, "`search` needs a Fabric");
-                return Err(error.with_help("name one with `--fabric`"));
             }
         };
         // The gate says why a parent is refused.
@@ -67,8 +58,22 @@ impl Generator for Search {
     }
 }
 
+/// The generators that are declared to be searched, in the order of their turns.
+pub(crate) fn searched_steps() -> Result<Vec<Step>> {
+    let mut searched: Vec<_> = StepDef::all().into_iter().filter(|it| it.turn.is_some()).collect();
+    searched.sort_by_key(|def| def.turn);
+    searched.iter().map(|def| Step::parse(def.name, "")).collect()
+}
+
+pub(crate) fn target<'a>(context: &'a Context, step: &str) -> Result<&'a Fabric> {
+    context.get().ok_or_else(|| {
+        Diagnostic::error(Loc::Unknown, format!("`{step}` needs a Fabric"))
+            .with_help("name one with `--fabric`")
+    })
+}
+
 /// Follows the decisions of `lineage` that come after `parent`, as far as they are those of `steps`.
-fn replay(
+pub(crate) fn replay(
     parent: &Candidate,
     lineage: &[Decision],
     steps: &[Step],

@@ -2,6 +2,7 @@
 
 mod beam;
 mod budget;
+mod chain;
 mod cost;
 mod evaluator;
 mod generator;

@@ -1,13 +1,14 @@
-//! The project's chores: `cargo xtask test`, `bench`, `bless`, `area` and `sweep`.
+//! The project's chores: `cargo xtask test`, `bench`, `fuzz`, `bless`, `area` and `sweep`.
 
 mod bench;
 mod bless;
 mod distribution;
+mod fuzz;
 mod test;
 
 use std::{
     env,
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, ExitCode},
 };
 
@@ -19,6 +20,7 @@ use clap::Parser;
 enum Task {
     Test(test::Args),
     Bench(bench::Args),
+    Fuzz(fuzz::Args),
     /// Rewrites the op and pass reference in docs/ from the declarations.
     Bless,
     /// Installs the last commit from Git and from its packages, and runs each outside the checkout.
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
         Task::Area => bless::area_model(),
         Task::Sweep { functions } => sweep(&functions),
         Task::Bench(args) => bench::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args),
     };
     result.map_or_else(
         |error| {
@@ -58,6 +61,19 @@ fn sweep(functions: &[String]) -> Result<()> {
 
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+fn target_folder() -> PathBuf {
+    workspace().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// The binary that was given, or else a release build.
+fn weftc(given: Option<&Path>) -> Result<PathBuf> {
+    if given.is_none() {
+        execute(&mut cargo("build --release --locked --package weftc"))?;
+    }
+    let path = given.map_or_else(|| target_folder().join("release/weftc"), Path::to_owned);
+    path.canonicalize().with_context(|| format!("no `{}`", path.display()))
 }
 
 fn cargo(arguments: &str) -> Command {

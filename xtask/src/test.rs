@@ -4,9 +4,9 @@ use std::{env, process::Command};
 
 use anyhow::{Result, ensure};
 
-use crate::{cargo, execute};
+use crate::{cargo, execute, fuzz};
 
-/// Checks formatting, runs clippy with warnings denied, and runs all tests.
+/// Checks formatting, runs clippy with warnings denied, and runs all tests and a few random programs.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// First install the missing Debian tools, with apt-get
@@ -47,6 +47,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     execute(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
     let mut tests = cargo("test --workspace --locked --no-fail-fast");
     execute(tests.envs(args.full.then_some(("WEFT_TEST_FULL", "1"))))?;
+    if is_on_path(fuzz::CLANG) {
+        fuzz::check_a_few(args.full)?;
+    }
     if !missing.is_empty() {
         eprintln!("skipped the tests that need {missing}; `cargo xtask test --install` gets them");
     }
@@ -57,7 +60,7 @@ fn missing() -> Vec<(&'static str, &'static str)> {
     TOOLS.iter().copied().filter(|(tool, _)| !is_on_path(tool)).collect()
 }
 
-fn is_on_path(tool: &str) -> bool {
+pub(crate) fn is_on_path(tool: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|dir| dir.join(tool).is_file())
 }
 

@@ -12,17 +12,17 @@ mod usage;
 mod witness;
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use tempfile::TempDir;
 
 use self::usage::{Usage, measure};
-use crate::{cargo, execute, workspace};
+use crate::workspace;
 
 /// Measures compile time, memory, throughput and simulator speed against their targets.
 #[derive(clap::Args)]
@@ -76,15 +76,7 @@ struct Figure {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let weftc = match &args.weftc {
-        Some(path) => path.clone(),
-        None => {
-            execute(&mut cargo("build --release --locked --package weftc"))?;
-            let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-            workspace().join(target).join("release/weftc")
-        }
-    };
-    let weftc = weftc.canonicalize().with_context(|| format!("no `{}`", weftc.display()))?;
+    let weftc = crate::weftc(args.weftc.as_deref())?;
     let bench = Bench { weftc, runs: args.runs, scratch: TempDir::new()? };
     let mut figures = Vec::new();
     for suite in if args.suites.is_empty() { Suite::value_variants() } else { &args.suites } {

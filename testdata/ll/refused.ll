@@ -97,3 +97,33 @@ a:
 ; ====
 ; expected-error @+1 {{this string never ends}}
 @s = constant [2 x i8] c"ab
+; ====
+define void @f(float %x) {
+  ; expected-error @+1 {{must be wider than f32}}
+  %y = fpext float %x to float
+  ret void
+}
+; ====
+define void @f(i8 %x) {
+  ; expected-error @+1 {{must be narrower than i8}}
+  %y = trunc i8 %x to i32
+  ret void
+}
+; ====
+define void @f(double %x) {
+  ; expected-error @+1 {{must be as wide as f64}}
+  %y = bitcast double %x to i33
+  ret void
+}
+; ====
+define void @f(<vscale x 2 x i32> %x) {
+  ; expected-error @+1 {{must be as wide as}}
+  %y = bitcast <vscale x 2 x i32> %x to <2 x i32>
+  ret void
+}
+; ====
+define void @f(<2 x i32> %x) {
+  ; expected-error @+1 {{must keep the shape}}
+  %y = sitofp <2 x i32> %x to float
+  ret void
+}

@@ -27,7 +27,8 @@ pub(crate) fn is_aggregate(ty: Type) -> bool {
     ArrayType::of(ty).is_some() || StructType::of(ty).is_some()
 }
 
-pub(crate) fn is_vector(ty: Type) -> bool {
+/// Whether LLVM has this vector type: it has one dimension, and no lanes of `index`, for one.
+pub fn is_vector(ty: Type) -> bool {
     matches!(ty.kind(), TypeKind::Vector { shape, element, .. }
         if shape.len() == 1 && (is_int(*element) || is_float(*element) || is_pointer(*element)))
 }

@@ -11,6 +11,7 @@ mod policy;
 mod syntax;
 mod types;
 
+pub use constraints::is_vector;
 pub use initializer::{InitialImage, Relocation};
 pub use layout::DataLayout;
 pub use ops::*;

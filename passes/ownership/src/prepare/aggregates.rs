@@ -51,8 +51,9 @@ fn members(ty: Type) -> Option<Vec<Type>> {
         return Some(structure.fields().collect());
     }
     let array = ArrayType::of(ty).map(|array| (array.length, array.element));
-    let (length, element) =
-        array.or_else(|| llvm::fixed_vector(ty)).or_else(|| Some((2, part_type(ty)?)))?;
+    // Only LLVM's ops take a vector apart, so one with other lanes stays whole and is refused.
+    let vector = llvm::fixed_vector(ty).filter(|_| llvm::is_vector(ty));
+    let (length, element) = array.or(vector).or_else(|| Some((2, part_type(ty)?)))?;
     Some(vec![element; length.min(MAX_LEAVES as u64 + 1) as usize])
 }
 

@@ -10,3 +10,6 @@ mod write;
 
 pub use read::read;
 pub use write::write;
+
+/// How deep types, constants and metadata may nest. As MLIR text, they then fit inside a function.
+const MAX_NESTING: u32 = 200;

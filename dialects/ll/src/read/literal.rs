@@ -35,7 +35,6 @@ fn integer(text: &str, width: u32, ty: Type) -> Option<Constant> {
         (_, Ok(value)) if width <= 128 => Some(narrow(value as u128)),
         (_, Ok(value)) => Some(Constant::Attr(Attr::int(value, ty))),
         _ if width <= 128 => text.parse().ok().map(narrow),
-
         _ => {
             let value: BigInt = text.parse().ok()?;
             let fits = value.bits() <= width.into();

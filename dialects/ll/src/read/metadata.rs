@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
             return Ok(attr);
         }
         let items = self.items(node)?;
-        let converted = self.measured(|reader| conversion(reader, &items))?;
+        let converted = self.measured(|reader| reader.nested(|it| conversion(it, &items)))?;
         self.converted.extend(key.map(|key| (key, converted)));
         Ok(converted.0)
     }

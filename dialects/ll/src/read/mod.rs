@@ -18,9 +18,8 @@ mod types;
 use weftc_core::{Attr, Block, Loc, Map, Name, Op, Program, Result, Type};
 
 use self::cursor::{Cursor, Identifier};
+use crate::MAX_NESTING;
 
-/// How deep types, constants and metadata may nest.
-const MAX_NESTING: u32 = 100;
 /// What the shorthands and references of a file may stand for, in bytes: this much for each of its
 /// own, and [`SPARE_BYTES`] more. Without a bound, a short file could take any time and memory.
 const MAX_EXPANSION: usize = 32;
@@ -152,7 +151,7 @@ impl<'a> Reader<'a> {
     /// Runs `inner`, and tells how many levels it nested.
     fn measured<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, u32)> {
         let outer = std::mem::replace(&mut self.index.deepest, self.depth);
-        let value = self.nested(inner)?;
+        let value = inner(self)?;
         let levels = self.index.deepest - self.depth;
         self.index.deepest = self.index.deepest.max(outer);
         Ok((value, levels))

@@ -6,9 +6,8 @@ use weftc_core::{Attr, AttrKind, FloatKind, Op, OpView, Type, Value};
 use weftc_llvm::{self as llvm, ArrayType, StructType, fixed_vector, member_type};
 
 use super::{Writer, join, symbol};
-use crate::spelling::quoted;
+use crate::{MAX_NESTING, spelling::quoted};
 
-const MAX_NESTING: u32 = 200;
 /// Ops can share their parts and text cannot, so a small program could ask for endless text.
 const MAX_PARTS: u32 = 1 << 26;
 

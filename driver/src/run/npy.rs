@@ -155,12 +155,16 @@ fn check_header(file: &[u8]) -> Result<()> {
     ensure!(header.len() <= MAX_HEADER, "its header is longer than {MAX_HEADER} bytes");
     let brackets = header.iter().filter(|byte| b"([{".contains(byte)).count();
     ensure!(brackets <= 2, "its elements are records, not numbers");
-    // The element's size and every dimension are among the header's numbers.
     let text = String::from_utf8_lossy(header);
+    // The parser would also take Python's sums and hexadecimal numbers, which NumPy never writes.
+    let shape = text.split_once(['(', '[']).and_then(|(_, rest)| rest.split([')', ']']).next());
+    let is_plain = |c: char| c.is_ascii_digit() || c.is_ascii_whitespace() || c == ',';
+    ensure!(shape.unwrap_or("").chars().all(is_plain), "its shape is not a list of numbers");
+    // The element's size and every dimension are among the header's numbers.
     let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
     let size = numbers
         .try_fold(1_u64, |size, digits| size.checked_mul(digits.parse::<u64>().ok()?.max(1)));
-    ensure!(size.is_some(), "its shape is too large");
+    ensure!(size.is_some_and(|size| size < 1 << 56), "its shape is too large");
     Ok(())
 }
 

@@ -111,7 +111,8 @@ impl Manifest {
             format: u32,
         }
         let Versioned { format } = serde_json::from_slice(bytes)?;
-        ensure!(format == FORMAT, "it has format {format}, and this Weft reads {FORMAT}");
+        let help = if format > FORMAT { "\nhelp: use a newer Weft" } else { "" };
+        ensure!(format == FORMAT, "it has format {format}, and this Weft reads {FORMAT}{help}");
         Ok(serde_json::from_slice(bytes)?)
     }
 }

@@ -39,11 +39,18 @@ pub(crate) fn run(
             mutants * setting("WEFT_TEST_SCALE").unwrap_or(if is_full { FULL_SCALE } else { 1 });
         let mut random = Rng::with_seed(setting("WEFT_TEST_SEED").unwrap_or(1));
         let (mut accepted, mut failures, mut causes) = (0, Vec::<PathBuf>::new(), Set::default());
+        let mut slowest = Duration::ZERO;
         for number in 0..count {
             let input = mutant(pick(seeds, &mut random), pick(seeds, &mut random), &mut random);
             fs::write(current, &input).unwrap();
             heartbeat.send(()).unwrap();
-            match catch_unwind(AssertUnwindSafe(|| accepts(&input))) {
+            let start = Instant::now();
+            let verdict = catch_unwind(AssertUnwindSafe(|| accepts(&input)));
+            if start.elapsed() > slowest {
+                slowest = start.elapsed();
+                fs::write(folder.join(format!("{name}.slowest")), &input).unwrap();
+            }
+            match verdict {
                 Ok(is_accepted) => accepted += u64::from(is_accepted),
                 Err(panic) => {
                     let text = panic.downcast_ref::<String>().map(String::as_str);
@@ -58,7 +65,9 @@ pub(crate) fn run(
                 }
             }
         }
-        println!("{name}: {accepted} of {count} mutants were accepted");
+        println!(
+            "{name}: {accepted} of {count} mutants were accepted; the slowest took {slowest:.1?}"
+        );
         assert!(failures.is_empty(), "these inputs fail: {failures:#?}");
         assert!((1..count).contains(&accepted), "the mutants must be of both kinds");
     };

@@ -1,7 +1,6 @@
-//! The readers that only the driver has: manifests, `.npy` files and the numbers of `--arg`.
+//! What only a whole command reads: manifests, `.npy` files and the numbers of `--arg`.
 
 use std::{
-    env,
     ffi::OsStr,
     fs,
     os::unix::ffi::OsStrExt,
@@ -13,8 +12,7 @@ use crate::{campaign, seeds};
 
 /// Whether `weftc`, in `folder`, succeeds. Anything but success or a refusal is a panic here.
 fn succeeds(folder: &Path, words: &str, last: impl AsRef<OsStr>) -> bool {
-    let weftc = env::var_os("WEFT_TEST_WEFTC").unwrap_or(env!("CARGO_BIN_EXE_weftc").into());
-    let mut command = Command::new(weftc);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_weftc"));
     let Output { status, stderr, .. } =
         command.current_dir(folder).args(words.split(' ')).arg(last).output().unwrap();
     let said = String::from_utf8_lossy(&stderr);
@@ -27,8 +25,7 @@ fn succeeds(folder: &Path, words: &str, last: impl AsRef<OsStr>) -> bool {
 fn scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for name in ["fabric.mlir", "program.mlir"] {
-        let stored = seeds::path("testdata/formats/Inputs/version-1").join(name);
-        fs::copy(stored, folder.path().join(name)).unwrap();
+        fs::write(folder.path().join(name), seeds::stored(name)).unwrap();
     }
     folder
 }
@@ -37,11 +34,25 @@ const RUN: &str = "run -q --on source --search off --fabric fabric.mlir";
 
 #[test]
 fn manifests() {
-    let (folder, seed) =
-        (scratch(), seeds::file("testdata/formats/Inputs/version-1/manifest.json"));
-    campaign::run("manifest", 30, &[seed], |json| {
+    let folder = scratch();
+    campaign::run("manifest", 30, &[seeds::stored("manifest.json")], |json| {
         fs::write(folder.path().join("manifest.json"), json).unwrap();
-        succeeds(folder.path(), "compile program.mlir --fabric fabric.mlir --replay . -o", ".")
+        succeeds(folder.path(), "compile program.mlir --fabric fabric.mlir --replay . -o", "out")
+    });
+}
+
+/// The report draws a Fabric, which the library's tests do not.
+#[test]
+fn fabric_files() {
+    let folder = scratch();
+    campaign::run("drawn-fabric", 30, &[seeds::stored("fabric.mlir")], |text| {
+        fs::write(folder.path().join("fabric.mlir"), text).unwrap();
+        let is_accepted = succeeds(folder.path(), "fabric show", "fabric.mlir");
+        if is_accepted {
+            let words = "compile program.mlir --kernel total --search off -o out --fabric";
+            succeeds(folder.path(), words, "fabric.mlir");
+        }
+        is_accepted
     });
 }
 
@@ -51,10 +62,10 @@ fn arrays() {
     fs::write(folder.path().join("f.mlir"), "func.func @f(%p: !llvm.ptr) { return }").unwrap();
     campaign::run("npy", 30, &seeds::files("npy"), |bytes| {
         fs::write(folder.path().join("in.npy"), bytes).unwrap();
-        let call = format!("{RUN} f.mlir --entry f --save out --arg");
-        let is_accepted = succeeds(folder.path(), &call, "in.npy");
+        let call = format!("{RUN} f.mlir --entry f");
+        let is_accepted = succeeds(folder.path(), &format!("{call} --save out --arg"), "in.npy");
         assert!(
-            !is_accepted || succeeds(folder.path(), &call, "out/arg0.npy"),
+            !is_accepted || succeeds(folder.path(), &format!("{call} --arg"), "out/arg0.npy"),
             "what was saved is refused"
         );
         is_accepted

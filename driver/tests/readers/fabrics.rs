@@ -9,15 +9,16 @@ use weftc_interpret::Arena;
 use crate::{
     campaign::{self, unless_refused},
     programs::read_mlir,
-    seeds,
+    seeds::stored,
 };
-
-fn stored(name: &str) -> Vec<u8> {
-    seeds::file(&format!("testdata/formats/Inputs/version-1/{name}"))
-}
 
 fn read_fabric(text: &[u8]) -> Result<Fabric> {
     Fabric::from_program(&read_mlir(text)?)
+}
+
+fn stored_netlist() -> Netlist {
+    let kernel = read_mlir(&stored("dataflow.mlir")).unwrap();
+    Netlist::of(&kernel.ir, kernel.symbols()[0].cast::<Graph>(&kernel.ir).unwrap()).unwrap()
 }
 
 /// Launches the stored kernel, which gives the sum of eight words and stores each one doubled.
@@ -41,9 +42,7 @@ fn an_image_of_version_1_still_runs() {
 
 #[test]
 fn fabric_files() {
-    let kernel = read_mlir(&stored("dataflow.mlir")).unwrap();
-    let netlist =
-        Netlist::of(&kernel.ir, kernel.symbols()[0].cast::<Graph>(&kernel.ir).unwrap()).unwrap();
+    let netlist = stored_netlist();
     let generic = weftc_core::PrintOptions { generic: true, debug_info: false };
     let text_of = |fabric: &Fabric| {
         let program = fabric.to_program();
@@ -68,9 +67,15 @@ fn fabric_files() {
 /// A checksum would stop every mutant, so each gets a right one.
 #[test]
 fn images() {
-    let (fabric, image) = (read_fabric(&stored("fabric.mlir")).unwrap(), stored("config.bin"));
-    campaign::run("image", 3000, &[image[..image.len() - blake3::OUT_LEN].to_vec()], |bytes| {
-        let forged = [bytes, blake3::hash(bytes).as_bytes()].concat();
-        Simulator::new(&fabric, &forged).map(|mut simulator| launch(&mut simulator, 200)).is_ok()
-    });
+    let (square, netlist) = (read_fabric(&stored("fabric.mlir")).unwrap(), stored_netlist());
+    // `default` has every kind of unit, so a changed word can ask for any op.
+    for fabric in [&square, Fabric::built_in("default").unwrap()] {
+        let mapping = weftc_mapper::map(fabric, &netlist).unwrap();
+        let mut image = weftc_image::encode(fabric, &netlist, &mapping).unwrap();
+        image.truncate(image.len() - blake3::OUT_LEN);
+        campaign::run(&format!("image-{}", fabric.name()), 2000, &[image], |bytes| {
+            let forged = [bytes, blake3::hash(bytes).as_bytes()].concat();
+            Simulator::new(fabric, &forged).map(|mut it| launch(&mut it, 200)).is_ok()
+        });
+    }
 }

@@ -1,6 +1,8 @@
 //! MLIR, LLVM IR, pipeline strings, and the inputs of circuits.
 
-use weftc_core::{Name, ParseOptions, PrintOptions, Program, Result, Traits, print, verify};
+use weftc_core::{
+    Name, OpDef, ParseOptions, PrintOptions, Program, Result, Set, Traits, print, verify,
+};
 use weftc_fabric_model::Fabric;
 use weftc_interpret::{Arena, Interpreter, Shape};
 use weftc_passes::{Context, Pipeline, State, StepDef, quote};
@@ -44,7 +46,15 @@ fn mlir() {
     let mut seeds = [seeds::programs("mlir"), seeds::programs("llzk")].concat();
     let programs = seeds.iter().filter_map(|seed| read_mlir(seed).ok());
     let programs = programs.chain(seeds::programs("ll").into_iter().flat_map(|it| read_ll(&it)));
-    let printed: Vec<_> = programs.flat_map(|program| pieces(&program)).collect();
+    let mut unseen: Set<_> = OpDef::all().map(OpDef::dialect).collect();
+    let mut printed = Vec::new();
+    for program in programs {
+        for op in program.module.descendants(&program.ir) {
+            unseen.swap_remove(op.def(&program.ir).dialect());
+        }
+        printed.extend(pieces(&program));
+    }
+    assert!(unseen.is_empty(), "no valid seed has an op of {unseen:?}");
     seeds.extend(printed);
     campaign::run("mlir", 1500, &seeds, |text| exercise(|| read_mlir(text)));
 }
@@ -76,7 +86,10 @@ fn exercise(read: impl Fn() -> Result<Program>) -> bool {
     unless_refused(to_llvm(copy()));
     transform(copy(), "canonicalize,cse,inline");
     if expected.contains("llzk.") {
-        transform(copy(), "llzk-monomorphize-templates{max-evaluation-steps=10000}");
+        transform(
+            copy(),
+            "llzk-monomorphize-templates{max-evaluation-steps=10000},llzk-lower-compute",
+        );
         return true;
     }
     let mut program = program;
@@ -165,7 +178,7 @@ fn circuit_inputs() {
 
 #[test]
 fn circuits() {
-    let mut seeds = seeds::programs("mlir");
+    let mut seeds = [seeds::programs("mlir"), seeds::programs("llzk")].concat();
     seeds.retain(|seed| String::from_utf8_lossy(seed).contains("llzk.main"));
     campaign::run("circuit", 300, &seeds, |text| {
         let Some(program) = unless_refused(read_mlir(text)) else { return false };

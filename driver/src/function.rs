@@ -49,7 +49,8 @@ impl Function {
         let mut pointers = Set::<Value>::from_iter([self.entry.argument(ir, parameter)]);
         let mut types = Set::default();
         let mut next = 0;
-        while let Some(pointer) = pointers.get_index(next) {
+        while let Some(&pointer) = pointers.get_index(next) {
+            let mut users = Set::default();
             for site in pointer.uses(ir) {
                 if site.op.is::<Gep>(ir) {
                     pointers.insert(site.op.result(ir, 0));
@@ -58,13 +59,13 @@ impl Function {
                 } else if site.op.is::<Store>(ir) && site.index == 1 {
                     types.insert(site.op.operand(ir, 0).ty(ir));
                 }
-                for (edge, block) in site.op.successors(ir).into_iter().enumerate() {
-                    let passed =
-                        site.op.successor_operands(ir, edge).into_iter().zip(block.arguments(ir));
-                    let own = site.op.operand(ir, site.index);
-                    pointers.extend(
-                        passed.filter(|&(value, _)| value == own).map(|(_, argument)| argument),
-                    );
+                users.insert(site.op);
+            }
+            for user in users {
+                for (edge, block) in user.successors(ir).into_iter().enumerate() {
+                    let passed = user.successor_operands(ir, edge).into_iter().enumerate();
+                    let own = passed.filter(|&(_, value)| value == pointer);
+                    pointers.extend(own.map(|(index, _)| block.argument(ir, index)));
                 }
             }
             next += 1;

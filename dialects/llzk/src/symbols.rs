@@ -91,7 +91,7 @@ impl Symbols {
     }
 
     /// The outermost module with `llzk.lang` around `op`, or else the top.
-    pub fn outermost_root(&self, ir: &Ir, op: Op) -> Op {
+    fn outermost_root(&self, ir: &Ir, op: Op) -> Op {
         let roots = op.ancestors(ir).filter(|&op| is_root(ir, op));
         roots.last().unwrap_or_else(|| self.root(ir, op))
     }

@@ -154,7 +154,8 @@ fn refusal(dropped: &[Dropped]) -> Diagnostic {
     let telling = dropped.iter().filter(|own| !has_plain || is_plain(own));
     let mut causes = telling.flat_map(|it| it.diagnostics.iter().map(move |cause| (it, cause)));
     let Some((first, error)) = causes.next() else {
-        return Diagnostic::error(Loc::Unknown, "the pipeline leaves no candidate");
+        return Diagnostic::error(Loc::Unknown, "the pipeline leaves no candidate")
+            .with_help("a step with `drop-parent` found nothing to decide");
     };
     let is_new = |cause: &Diagnostic| !first.diagnostics.contains(cause);
     causes.fold(error.clone(), |error, (candidate, cause)| {

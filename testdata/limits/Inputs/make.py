@@ -1,6 +1,6 @@
 """make.py KIND.EXTENSION=N ... writes each of those files, with an input of that kind and size.
 
-Where the input is a program, its function `f` takes an i32 and gives one more.
+Most programs have a function `f` that takes an i32 and gives one more.
 """
 import sys
 
@@ -43,11 +43,11 @@ entry:
 """
 
 
-def calls(n, inside="{}"):
+def calls(n, inside):
     """`f` reaches the addition through a chain of n calls."""
     def link(i):
         call = inside.format(f"%y = func.call @g{i}(%x) : (i32) -> i32")
-        return f"func.func @{f'g{i + 1}' if i + 1 < n else 'f'}(%x: i32) -> i32 {{ {call} return %y : i32 }}"
+        return f"func.func {f'private @g{i + 1}' if i + 1 < n else '@f'}(%x: i32) -> i32 {{ {call} return %y : i32 }}"
     return mlir().replace("@f", "@g0") + lines(link, n)
 
 
@@ -59,6 +59,22 @@ module attributes {{llzk.lang, llzk.main = {main}}} {{ struct.def @Main {{
   function.def @constrain(%s: {main}, %x: !T) {{ function.return }}
 }} }}
 """
+
+
+def fabric(tiles=2, kinds=1, ops=1, units=1, fifos=1, links=1, tracks=1, depth=2, cycles=1, banks=1):
+    names = commas(lambda i: '"arith.addi"', ops)
+    kind = f"depth 2 {{ fabric.ops latency {cycles} interval 1 types [i64] names [{names}] }}"
+    first = f"[{commas(lambda i: '@k0', units)}] fifos [{commas(lambda i: str(depth), fifos)}]"
+    return f"""fabric.array @f version 1 banks {banks} {{
+{lines(lambda i: f"fabric.unit @k{i} {kind}", kinds)}
+%t0 = fabric.tile units {first}
+{lines(lambda i: f"%t{i + 1} = fabric.tile units [] fifos []", max(tiles - 1, links))}
+{lines(lambda i: f"fabric.link %t0 to %t{i + 1} words {tracks} bits 0", links)}
+}}"""
+
+
+def npy(header):
+    return "\x93NUMPY\x01\0" + len(header).to_bytes(2, "little").decode("latin-1") + header + "\7\0\0\0"
 
 
 STORE = "memref.store %x, %m[] : memref<i32>\n"
@@ -76,7 +92,6 @@ KINDS = {
     "shared.mlir": lambda n: mlir(
         f"%u = llvm.mlir.zero : !t{n}",
         before="!t0 = !llvm.struct<()>\n" + lines(lambda i: f"!t{i + 1} = !llvm.struct<(!t{i}, !t{i})>", n)),
-    "calls.mlir": calls,
     "guarded-calls.mlir": lambda n: calls(
         n, "%c = arith.trunci %x : i32 to i1 %y = scf.if %c -> i32 {{ {} scf.yield %y : i32 }} else {{ scf.yield %x : i32 }}"),
     "width.mlir": lambda n: mlir(attribute=f"1 : i{n}"),
@@ -88,6 +103,7 @@ KINDS = {
     "operands.mlir": lambda n: mlir(f"builtin.unrealized_conversion_cast {commas(lambda i: '%c', n)} : {commas(lambda i: 'i1', n)} to i1"),
     "cases.mlir": lambda n: mlir(f"cf.switch %x : i32, [default: ^b, {commas(lambda i: f'{i}: ^b', n)}] ^b:"),
     "exits.mlir": lambda n: mlir(lines(lambda i: f"%s{i} = arith.addi %x, %x : i32 cf.cond_br %c, ^end, ^b{i} ^b{i}:", n) + "cf.br ^end ^end:"),
+    "siblings.mlir": lambda n: mlir(CELL + f"scf.for %i = %one to %x step %one : i32 {{ {STORE} }}\n" * n),
     "alloca.mlir": lambda n: mlir(f"%i = arith.constant 0 : index %m = memref.alloca() : memref<{n}xi32> memref.store %x, %m[%i] : memref<{n}xi32>"),
     "global.mlir": lambda n: mlir(f"%m = memref.get_global @g : memref<{n}xi8>", before=f"memref.global @g : memref<{n}xi8> = dense<1>"),
     "types.ll": lambda n: ll(f"%q = alloca {nest('[1 x ', 'i32', ']', n)}"),
@@ -101,9 +117,12 @@ KINDS = {
     "splats.ll": lambda n: "@g = global ptr " + nest("extractelement (<1024 x ptr> splat (ptr ", "@g", "), i32 0)", n),
     "ranks.llzk": lambda n: circuit(f"!array.type<{','.join('1' * n)} x index>"),
     "ranks.json": lambda n: nest("[", "1", "]", n + 1),
+    "header.npy": lambda n: npy("{'descr': '<i4', 'fortran_order': False, 'shape': ()}".ljust(n - 1) + "\n"),
 }
+for part in "tiles kinds ops units fifos links tracks depth cycles banks".split():
+    KINDS[f"{part}.fabric"] = lambda n, part=part: fabric(**{part: n})
 
 for argument in sys.argv[1:]:
     name, size = argument.split("=")
-    with open(name, "w") as file:
+    with open(name, "w", encoding="latin-1") as file:
         file.write(KINDS[name](int(size)))

@@ -42,6 +42,11 @@ pub(crate) fn print(text: &str) -> Result<()> {
     to_stdout(text.as_bytes())
 }
 
+/// Whether the output that a flag names takes the place of what the command would print.
+pub(crate) fn takes_stdout(path: Option<&Path>) -> bool {
+    path.is_some_and(|path| path == STDOUT)
+}
+
 fn to_stdout(bytes: &[u8]) -> Result<()> {
     send(io::stdout().lock(), bytes).context("cannot write to stdout")
 }

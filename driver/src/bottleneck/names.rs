@@ -73,19 +73,31 @@ impl<'a> Names<'a> {
             "addi" => "integer add",
             "subi" => "integer subtract",
             "muli" => "integer multiply",
-            "divsi" | "divui" => "integer division",
+            "divsi" | "divui" | "ceildivsi" | "ceildivui" | "floordivsi" => "integer division",
             "remsi" | "remui" | "remf" => "remainder",
-            "cmpi" | "cmpf" => "comparison",
+            "cmpi" | "cmpf" | "icmp" | "scmp" | "ucmp" => "comparison",
+            "isnan" | "isinf" | "isfinite" | "isnormal" | "fpclass" => "float test",
             "shli" | "shrsi" | "shrui" => "shift",
+            "fshl" | "fshr" => "rotate or funnel shift",
+            "bswap" => "byte swap",
+            "bitreverse" => "bit reversal",
+            "ctlz" | "cttz" | "ctpop" => "bit count",
+            "sat" => "saturating operation",
+            "negf" => "negation",
+            "absf" | "absi" => "absolute value",
             "andi" => "`and`",
             "ori" => "`or`",
             "xori" => "`xor`",
             "minsi" | "minui" | "minnumf" | "minimumf" => "minimum",
             "maxsi" | "maxui" | "maxnumf" | "maximumf" => "maximum",
-            "extsi" | "trunci" | "extf" | "truncf" | "sitofp" | "uitofp" | "fptosi" | "fptoui" => {
+            "clampf" => "clamp",
+            "ipowi" => "integer power",
+            "extsi" | "extui" | "trunci" | "extf" | "truncf" | "sitofp" | "uitofp" | "fptosi"
+            | "fptoui" | "bitcast" | "index_cast" | "index_castui" | "inttoptr" | "ptrtoint" => {
                 "conversion"
             }
-            _ => return format!("`{name}`"),
+            // The rest go by the name that C has for them, or that their extension gave them.
+            short => return format!("`{short}`"),
         };
         noun.to_owned()
     }

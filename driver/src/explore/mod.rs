@@ -117,6 +117,10 @@ impl Args {
             }
             output::write_file(path, &summary::json(&stats))?;
         }
+        if [&self.dot, &self.target.stats].iter().any(|path| output::takes_stdout(path.as_deref()))
+        {
+            return Ok(());
+        }
         output::print(&crate::terminal::printable(&table::text(&survey, self.all)))
     }
 

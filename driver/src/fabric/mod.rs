@@ -79,8 +79,11 @@ impl Command {
             }
             Self::Show { fabric, mlir, area, dot } => {
                 let fabric = load(&fabric)?;
-                if let Some(path) = dot {
-                    output::write_file(&path, dot::fabric(&fabric).as_bytes())?;
+                if let Some(path) = &dot {
+                    output::write_file(path, dot::fabric(&fabric).as_bytes())?;
+                }
+                if output::takes_stdout(dot.as_deref()) {
+                    return Ok(());
                 }
                 output::print(&match (mlir, area) {
                     (true, _) => to_text(&fabric),

@@ -64,7 +64,9 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         );
         output::write_file(path, dot::graphs(&job.graphs).as_bytes())?;
     }
-    output::write_file(&args.output, join(results, args.language()).as_bytes())?;
+    if !(output::takes_stdout(args.dot.as_deref()) && output::takes_stdout(Some(&args.output))) {
+        output::write_file(&args.output, join(results, args.language()).as_bytes())?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

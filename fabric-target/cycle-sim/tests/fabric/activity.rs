@@ -1,7 +1,7 @@
 //! Counts that follow from the timing model.
 
 use weftc_core::eval::Scalar;
-use weftc_cycle_sim::{Activity, Simulator, State};
+use weftc_cycle_sim::{Activity, Cycle, Simulator, State, UnitActivity};
 use weftc_dataflow::{ActorKind, Netlist, Operand};
 use weftc_fabric_model::{Mapping, Sink, Source};
 
@@ -38,7 +38,7 @@ fn per_thousand<const N: usize>(
     std::array::from_fn(|index| long[index] - short[index])
 }
 
-fn stalls(unit: weftc_cycle_sim::UnitActivity) -> u64 {
+fn stalls(unit: UnitActivity) -> u64 {
     unit.output_full + unit.memory + unit.busy
 }
 
@@ -51,6 +51,7 @@ fn a_balanced_loop_never_stalls_and_each_hop_sees_each_token() {
         let own = activity.unit(unit);
         assert_eq!((own.firings, stalls(own)), (500 + u64::from(is_steered), 0), "{actor:?}");
     }
+    let (brief, _) = watch(&netlist, 100);
     let (stream, last) = (mapping.units[0], mapping.units[netlist.actors.len() - 1]);
     for route in &mapping.routes {
         let tokens = match route.hops[0].from {
@@ -58,8 +59,10 @@ fn a_balanced_loop_never_stalls_and_each_hop_sees_each_token() {
             from if from == Source::Output(last, 0) => 1,
             _ => 500,
         };
-        for flow in route.hops.iter().map(|hop| activity.flow(hop.to)) {
-            assert_eq!((flow.tokens, flow.blocked), (tokens, 0), "{route:?}");
+        for hop in &route.hops {
+            // Tokens on a short path wait while the long one fills, and never again.
+            let (flow, filling) = (activity.flow(hop.to), brief.flow(hop.to).blocked);
+            assert_eq!((flow.tokens, flow.blocked), (tokens, filling), "{route:?}");
         }
     }
 }
@@ -93,20 +96,34 @@ fn a_divider_is_busy_between_its_firings() {
 }
 
 #[test]
-fn three_ports_at_one_bank_each_lose_two_cycles_in_three() {
+fn three_ports_at_one_bank_have_one_grant_and_two_conflicts_a_cycle() {
     let mut graph = Graph::default();
     let [i, phase] = graph.count(Operand::Argument(0));
     let row = graph.op("arith.shli", Scalar::WORD, &[i, Operand::Constant(4)]);
     let dones = [0, 1, 2].map(|array| graph.load(Scalar::WORD, array * ARRAY + 40, row, TRUE)[1]);
     let done = graph.wait(phase, &dones);
     let netlist = graph.finish(&[], done);
-    let counts = per_thousand(&netlist, |activity, mapping| {
-        let (bank, port) = (activity.banks[5], activity.unit(mapping.units[2]));
-        [bank.accesses, bank.conflicts, port.grants, port.conflicts, port.memory]
-    });
-    assert_eq!(counts, [3000, 6000, 1000, 2000, 2000]);
-    let used = watch(&netlist, 10).0.banks.iter().filter(|bank| bank.accesses > 0).count();
-    assert_eq!(used, 1);
+    let (mapping, image) = compile(built_in("default"), &netlist);
+    let mut simulator = Simulator::new(built_in("default"), &image).unwrap();
+    let mut cycles = Vec::new();
+    let mut note = |cycle: Cycle| {
+        let waiting = cycle.units.iter().filter(|(_, state)| *state == State::Memory).count();
+        cycles.push((cycle.banks[5].accesses, cycle.banks[5].conflicts, waiting));
+    };
+    simulator.launch_watched(&[400], &mut Bytes::seeded(), None, &mut note).unwrap();
+    // At the start and the end, not all three are asking.
+    let steady = &cycles[100..1100];
+    assert!(steady.iter().all(|&(accesses, conflicts, _)| (accesses, conflicts) == (1, 2)));
+    // Two ports wait for each that fires, but for what their queues gain or lose in that time.
+    let queue = built_in("default").kind_of(mapping.units[2]).queue.unwrap() as usize;
+    let waiting: usize = steady.iter().map(|&(.., waiting)| waiting).sum();
+    assert!(waiting.abs_diff(2000) <= 3 * queue, "{waiting}");
+
+    let activity = simulator.activity();
+    let ports = [2, 3, 4].map(|actor| activity.unit(mapping.units[actor]));
+    assert_eq!(ports.map(|port| port.grants), [400; 3]);
+    assert_eq!(ports.iter().map(|port| port.conflicts).sum::<u64>(), activity.banks[5].conflicts);
+    assert_eq!(activity.banks.iter().map(|bank| bank.accesses).sum::<u64>(), 1200);
 }
 
 #[test]

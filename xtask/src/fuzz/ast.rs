@@ -119,6 +119,8 @@ pub(super) enum Stmt {
     Store(Place, Expr),
     /// Assigns a whole element, if both have one type.
     Copy(Place, Place),
+    /// `memmove` of some elements between two flat parameters, or with no source `memset`.
+    Move(Place, Option<Place>, Expr),
     /// Moves an array's cursor.
     Advance(usize, i8),
     /// Assigns what the helper returns. In the helper it is left out.
@@ -160,11 +162,18 @@ pub(super) struct Form {
     pub counter: Integer,
     pub test: Test,
     pub counts_down: bool,
+    /// The array along which the counter runs as a pointer, if it is a flat parameter.
+    pub along: Option<usize>,
 }
 
 impl Form {
-    pub(super) const PLAIN: Self =
-        Self { keyword: Keyword::For, counter: INT, test: Test::Strict, counts_down: false };
+    pub(super) const PLAIN: Self = Self {
+        keyword: Keyword::For,
+        counter: INT,
+        test: Test::Strict,
+        counts_down: false,
+        along: None,
+    };
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -191,6 +200,8 @@ pub(super) struct Place {
     pub column: Option<Expr>,
     /// It counts if the element is the struct.
     pub field: usize,
+    /// A condition under which another array stands in, if both are flat parameters of one type.
+    pub stand_in: Option<(Expr, usize)>,
 }
 
 /// A counter or a staged value is 0 outside its loop.
@@ -263,6 +274,16 @@ impl Program {
     }
 }
 
+impl Array {
+    pub(super) fn is_parameter(self) -> bool {
+        matches!(self.storage, Storage::Pointer | Storage::Restrict)
+    }
+
+    pub(super) fn is_flat_parameter(self) -> bool {
+        self.is_parameter() && self.rows.is_none()
+    }
+}
+
 impl Size {
     pub(super) const ALL: [Self; 5] = [Self::N, Self::M, Self::Width, Self::Stride, Self::Offset];
 }
@@ -272,8 +293,12 @@ impl Stmt {
     pub(super) fn parts(&mut self) -> (Vec<&mut Expr>, Vec<&mut Block>) {
         match self {
             Self::Assign(_, value) | Self::Return(value) => (vec![value], vec![]),
-            Self::Store(place, value) => (place.subscripts().chain([value]).collect(), vec![]),
-            Self::Copy(to, from) => (to.subscripts().chain(from.subscripts()).collect(), vec![]),
+            Self::Store(place, value) => (place.operands().chain([value]).collect(), vec![]),
+            Self::Copy(to, from) => (to.operands().chain(from.operands()).collect(), vec![]),
+            Self::Move(to, from, count) => {
+                let from = from.iter_mut().flat_map(Place::operands);
+                (to.operands().chain(from).chain([count]).collect(), vec![])
+            }
             Self::Call(_, arguments) => (arguments.iter_mut().collect(), vec![]),
             Self::If(condition, then, otherwise) => (vec![condition], vec![then, otherwise]),
             Self::Switch(selector, cases) => {
@@ -293,15 +318,16 @@ impl Place {
         arrays[self.array].element.unwrap_or(fields[self.field])
     }
 
-    fn subscripts(&mut self) -> impl Iterator<Item = &mut Expr> {
-        [&mut self.row].into_iter().chain(&mut self.column)
+    fn operands(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let condition = self.stand_in.as_mut().map(|(condition, _)| condition);
+        [&mut self.row].into_iter().chain(&mut self.column).chain(condition)
     }
 }
 
 impl Expr {
     pub(super) fn operands(&mut self) -> Vec<&mut Expr> {
         match self {
-            Self::Load(place) => place.subscripts().collect(),
+            Self::Load(place) => place.operands().collect(),
             Self::Cast(_, operand) | Self::Unary(_, operand) => vec![operand],
             Self::Binary(_, operands) => operands.iter_mut().collect(),
             Self::Select(operands) | Self::Fused(operands) => operands.iter_mut().collect(),

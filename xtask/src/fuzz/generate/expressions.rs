@@ -152,7 +152,7 @@ impl Writer<'_> {
         }
     }
 
-    fn small(&mut self) -> Expr {
+    pub(super) fn small(&mut self) -> Expr {
         match self.dice.0.u32(..10) {
             0..5 => Expr::Integer(self.dice.0.i64(0..6)),
             5..7 => self.counter(),
@@ -201,7 +201,17 @@ impl Writer<'_> {
         }
     }
 
+    /// Real code comes back to the same elements.
     pub(super) fn place(&mut self) -> Place {
+        if !self.places.is_empty() && self.dice.percent(20) {
+            return self.places[self.dice.0.usize(..self.places.len())].clone();
+        }
+        let place = self.new_place();
+        self.places.push(place.clone());
+        place
+    }
+
+    fn new_place(&mut self) -> Place {
         let array = self.dice.0.usize(..self.arrays.len());
         let (row, column) = match self.arrays[array].rows {
             Some(_) if self.dice.percent(70) => (self.outer_counter(), self.affine()),
@@ -209,7 +219,10 @@ impl Writer<'_> {
             None => (Expr::Integer(0), self.subscript()),
         };
         let field = self.dice.0.usize(..self.fields.len());
-        Place { array, row, column: self.dice.percent(97).then_some(column), field }
+        let other = self.dice.0.usize(..self.arrays.len());
+        let stand_in =
+            (!self.is_regular && self.dice.percent(10)).then(|| (self.condition(), other));
+        Place { array, row, column: self.dice.percent(97).then_some(column), field, stand_in }
     }
 
     pub(super) fn destination(&mut self) -> Place {

@@ -6,8 +6,8 @@ mod statements;
 use fastrand::Rng;
 
 use super::ast::{
-    Array, Expr, Float, Function, INT, Integer, LONG, Launch, Program, Rows, Scalar, Size, Stmt,
-    Storage, Target,
+    Array, Expr, Float, Function, INT, Integer, LONG, Launch, Place, Program, Rows, Scalar, Size,
+    Stmt, Storage, Target,
 };
 use super::dice::Dice;
 
@@ -43,6 +43,7 @@ pub(super) fn program(seed: u64) -> Program {
             loops: Vec::new(),
             next_loop: 0,
             pitch: Expr::Size(Size::Width),
+            places: Vec::new(),
             assigned: Vec::new(),
         };
         writer.function()
@@ -76,6 +77,8 @@ struct Writer<'a> {
     next_loop: usize,
     /// The upper bound of the latest loop.
     pitch: Expr,
+    /// Those that it has used.
+    places: Vec<Place>,
     /// What has been computed and must not be dead.
     assigned: Vec<Expr>,
 }

@@ -40,7 +40,7 @@ impl Writer<'_> {
             (3, Self::stencil),
             (6, Self::reduce),
             (2, Self::append),
-            (1, Self::copy),
+            (2, Self::copy),
             (3, |it| {
                 let variable = it.assigned_variable();
                 vec![Stmt::Assign(variable, it.value(it.variables[variable], 2))]
@@ -76,7 +76,12 @@ impl Writer<'_> {
         loop {
             let from = self.place();
             if self.arrays[from.array].element == self.arrays[to.array].element {
-                return vec![Stmt::Copy(to, from)];
+                let is_flat =
+                    [&to, &from].iter().all(|it| self.arrays[it.array].is_flat_parameter());
+                return vec![match is_flat && self.dice.percent(65) {
+                    true => Stmt::Move(to, self.dice.percent(70).then_some(from), self.small()),
+                    false => Stmt::Copy(to, from),
+                }];
             }
         }
     }
@@ -178,6 +183,7 @@ impl Writer<'_> {
             counter: if self.dice.percent(85) { self.counter_type } else { self.dice.integer() },
             test: self.dice.weighted(&[(7, Strict), (2, Inclusive), (1, Unequal)]),
             counts_down: self.dice.percent(20),
+            along: self.dice.percent(15).then(|| self.dice.0.usize(..self.arrays.len())),
         };
         let nested =
             u32::from(!self.loops.is_empty() && (!self.is_regular || self.dice.percent(30)));

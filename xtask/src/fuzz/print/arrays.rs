@@ -4,13 +4,18 @@ use super::{
     function::Printer,
     value::{Range, Value, is_within},
 };
-use crate::fuzz::ast::{Array, Binary, Integer, LONG, Place, Program, Rows, Scalar, Size, Storage};
+use crate::fuzz::ast::{
+    Array, Binary, Expr, Integer, LONG, Place, Program, Rows, Scalar, Size, Storage,
+};
 
 /// The elements that a parameter has before the one that it points at, and from there on.
 pub(super) const BEFORE: i128 = 64;
 const AFTER: i128 = 320;
 /// The elements that hold a parameter at any offset.
 const SPAN: i128 = BEFORE + AFTER + u8::MAX as i128 + 1;
+
+/// With a step or a short length more, these are subscripts of every parameter, and fit every type.
+pub(super) const NEAR: Range = (-48, 96);
 
 /// An element, which may be touched only if the guard holds.
 pub(super) struct Access {
@@ -19,10 +24,6 @@ pub(super) struct Access {
 }
 
 impl Array {
-    pub(super) fn is_parameter(self) -> bool {
-        matches!(self.storage, Storage::Pointer | Storage::Restrict)
-    }
-
     fn has_variable_rows(self) -> bool {
         self.is_parameter() && self.rows == Some(Rows::Variable)
     }
@@ -90,6 +91,11 @@ impl Program {
         self.arrays[array].element.map_or_else(record, |scalar| scalar.to_string())
     }
 
+    fn are_alike(&self, arrays: [usize; 2]) -> bool {
+        let [a, b] = arrays.map(|array| self.arrays[array]);
+        a.is_flat_parameter() && b.is_flat_parameter() && a.element == b.element
+    }
+
     /// The valid rows, and the valid columns.
     fn bounds(&self, array: Array) -> (Range, Range) {
         let length = if array.is_parameter() { AFTER } else { array.length() };
@@ -105,9 +111,14 @@ impl Program {
 }
 
 impl Printer<'_> {
+    pub(super) fn array(&mut self, array: usize) -> String {
+        self.found.arrays.insert(array);
+        self.program.array_name(array)
+    }
+
     pub(super) fn access(&mut self, place: &Place) -> Access {
         let array = self.program.arrays[place.array];
-        self.found.arrays.insert(place.array);
+        let mut element = self.array(place.array);
         self.found.sizes.extend(array.has_variable_rows().then_some(Size::Width));
         let column = match &place.column {
             Some(column) => self.expr(column),
@@ -119,7 +130,12 @@ impl Printer<'_> {
         };
         let (rows, columns) = self.program.bounds(array);
         let row = array.rows.map(|_| (self.expr(&place.row), rows));
-        let (mut element, mut guards) = (self.program.array_name(place.array), Vec::new());
+        let mut guards = Vec::new();
+        if let Some((condition, other)) = &place.stand_in
+            && self.program.are_alike([place.array, *other])
+        {
+            element = format!("({} ? {} : {element})", self.expr(condition), self.array(*other));
+        }
         for (subscript, valid) in row.into_iter().chain([(column, columns)]) {
             let (mut subscript, ty) = subscript.integral();
             if !is_within(subscript.range, valid) {
@@ -144,6 +160,25 @@ impl Printer<'_> {
         access
     }
 
+    /// It is left out unless the arrays are alike.
+    pub(super) fn move_elements(&mut self, to: &Place, from: Option<&Place>, count: &Expr) {
+        if !self.program.are_alike([to.array, from.unwrap_or(to).array]) {
+            return;
+        }
+        let bytes = format!("{} * sizeof *a{}", self.expr(count).confined((0, 48), 7), to.array);
+        let mut address = |place: &Place| {
+            let column = self.expr(place.column.as_ref().unwrap_or(&place.row)).confined(NEAR, 31);
+            format!("{} + {column}", self.array(place.array))
+        };
+        let line = match from {
+            Some(from) => {
+                format!("__builtin_memmove({}, {}, {bytes});", address(to), address(from))
+            }
+            None => format!("__builtin_memset({}, 0, {bytes});", address(to)),
+        };
+        self.line(line);
+    }
+
     fn reach(&self, array: usize) -> Range {
         self.known.cursors.get(&array).copied().unwrap_or_default()
     }
@@ -158,9 +193,9 @@ impl Printer<'_> {
     /// It has the range of its type, so that no loop's trips depend on a cursor's reach.
     pub(super) fn position(&mut self, array: usize) -> Value {
         self.found.cursors.entry(array).or_default();
-        self.found.arrays.insert(array);
+        let name = self.array(array);
         match self.walks(array) {
-            true => Value::new(format!("(c{array} - {})", self.program.array_name(array)), LONG),
+            true => Value::new(format!("(c{array} - {name})"), LONG),
             false => Value::new(format!("c{array}"), LONG),
         }
     }

@@ -99,6 +99,7 @@ impl Printer<'_> {
                 let (to, from) = (self.access(to), self.access(from));
                 self.guarded([to.guard, from.guard], format!("{} = {};", to.element, from.element));
             }
+            Stmt::Move(to, from, count) => self.move_elements(to, from.as_ref(), count),
             Stmt::Advance(array, by) => {
                 self.position(*array);
                 let trips: i128 = self.loops.iter().map(|it| it.most_trips).product();

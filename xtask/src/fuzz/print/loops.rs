@@ -1,13 +1,11 @@
 //! Loops that are sure to end soon, and the jumps out of them.
 
 use super::{
+    arrays::NEAR,
     function::Printer,
     value::{Value, is_within},
 };
-use crate::fuzz::ast::{Binary, Expr, Form, INT, Integer, Keyword, Loop, Stmt, Test};
-
-/// With a step more, these fit every type of counter.
-const BOUNDS: (i128, i128) = (-48, 96);
+use crate::fuzz::ast::{Binary, Expr, Form, INT, Integer, Keyword, LONG, Loop, Stmt, Test};
 
 /// A loop round the statement that is being printed.
 pub(super) struct Enclosing {
@@ -83,9 +81,10 @@ impl Printer<'_> {
 
     /// Also gives the counter, with the range that it has in the body.
     fn header(&mut self, own: &Loop) -> (Header, Value) {
-        let Loop { id, form: Form { keyword, mut counter, mut test, counts_down }, .. } = *own;
+        let Loop { id, form: Form { keyword, mut counter, mut test, counts_down, along }, .. } =
+            *own;
         let one = &Value::constant(1);
-        let [low, high] = [&own.low, &own.high].map(|it| self.expr(it).confined(BOUNDS, 7));
+        let [low, high] = [&own.low, &own.high].map(|it| self.expr(it).confined(NEAR, 7));
         let mut step = self.expr(&own.step).integral().0;
         if !is_within(step.range, (1, 8)) {
             step = step.confined((0, 3), 3).binary(Binary::Add, one);
@@ -135,16 +134,24 @@ impl Printer<'_> {
             _ => range,
         };
         let sign = if counts_down { '-' } else { '+' };
+        let along = along.filter(|&array| self.program.arrays[array].is_flat_parameter());
+        let (declared, base, value) = match along.map(|array| (array, self.array(array))) {
+            None => (format!("{counter} "), String::new(), Value::new(&name, counter)),
+            Some((array, base)) => {
+                let value = Value::new(format!("({name} - {base})"), LONG);
+                (self.program.element_name(array) + " *", base + " + ", value)
+            }
+        };
         let header = Header {
-            start: format!("{counter} {name} = {}", start.bare()),
-            test: format!("{name} {symbol} {end}"),
+            start: format!("{declared}{name} = {base}{start}"),
+            test: format!("{name} {symbol} {base}{end}"),
             step: if steps_first {
                 String::new()
             } else {
                 format!("{name} {sign}= {}", step.bare())
             },
         };
-        (header, Value::new(name, counter).narrowed(range))
+        (header, value.narrowed(range))
     }
 
     fn innermost(&mut self) -> &mut Enclosing {

@@ -145,6 +145,9 @@ pub enum Trap {
     WildLoad(u64),
     #[error("store to the wild address {0:#x}")]
     WildStore(u64),
+    /// Of a counted loop that has an iteration to make.
+    #[error("the step {0} is not positive")]
+    Step(i64),
 }
 
 /// Little-endian memory. An access has 1 to 8 bytes, at any alignment.

@@ -14,7 +14,8 @@ pub type Inputs = [Option<u64>; MAX_INPUTS];
 pub enum ActorKind {
     /// An op with a meaning, strict in its one to three operands.
     Compute { computation: Computation, arity: u8 },
-    /// `(start, limit, step) -> (counter, phase)`: counts up while `counter < limit`.
+    /// `(start, limit, step) -> (counter, phase)`: counts up while `counter < limit`. If it
+    /// has to count, a step that is not positive is a trap.
     Stream { counter: Scalar, signed: bool },
     /// `(enter, again) -> phase`: passes `enter`, and after each true one `again`.
     Iterate,
@@ -173,6 +174,9 @@ impl ActorKind {
                 // Flipping the sign bit turns the signed order into the unsigned one.
                 let rank = |bits: u64| bits ^ (u64::from(*signed) << (ty.width() - 1));
                 if state.mode != Mode::Overflowed && rank(counter) < rank(limit) {
+                    if rank(stride) <= rank(0) {
+                        return Some(Err(Trap::Step(ty.sign_extend(stride))));
+                    }
                     let next = ty.truncate(counter.wrapping_add(stride));
                     let mode =
                         if rank(next) < rank(counter) { Mode::Overflowed } else { Mode::Running };

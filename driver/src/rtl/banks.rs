@@ -35,14 +35,11 @@ impl<'a> Server<'a> {
         let mut loaded = 0;
         for (offset, bytes) in runs(bank.mask) {
             let address = bank.word * WORD_BYTES + u64::from(offset);
-            let present = self.memory.load(address, bytes);
             if bank.write {
-                let present = present.map_err(|_| Trap::WildStore(address))?;
                 let bits = (bank.wdata >> (8 * offset)) & (u64::MAX >> (64 - 8 * bytes));
-                self.memory.store(address, bytes, bits)?;
-                self.overwritten.entry((address, bytes)).or_insert(present);
+                self.store(address, bytes, bits)?;
             } else {
-                loaded |= present? << (8 * offset);
+                loaded |= self.load(address, bytes)? << (8 * offset);
             }
         }
         Ok(loaded)
@@ -54,6 +51,19 @@ impl<'a> Server<'a> {
             self.memory.store(address, bytes, bits)?;
         }
         Ok(self.memory)
+    }
+}
+
+impl Memory for Server<'_> {
+    fn load(&mut self, address: u64, bytes: u8) -> Result<u64, Trap> {
+        self.memory.load(address, bytes)
+    }
+
+    fn store(&mut self, address: u64, bytes: u8, bits: u64) -> Result<(), Trap> {
+        let present = self.load(address, bytes).map_err(|_| Trap::WildStore(address))?;
+        self.memory.store(address, bytes, bits)?;
+        self.overwritten.entry((address, bytes)).or_insert(present);
+        Ok(())
     }
 }
 

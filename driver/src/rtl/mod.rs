@@ -18,6 +18,7 @@ use weftc_core::{
     eval::{Memory, Trap},
 };
 use weftc_cycle_sim::{Fault, Simulator};
+use weftc_dataflow::{ActorKind, Netlist, Operand};
 use weftc_fabric_model::{Fabric, UnitId};
 
 use banks::{Server, Stalls};
@@ -90,7 +91,8 @@ impl Board {
 
     /// Runs one launch. The outer error is the model's, and the inner one the program's.
     ///
-    /// The pins show that there is a deadlock, but not where. `simulator` is asked only for that.
+    /// The pins show that there is a deadlock, but not where, and a stream that cannot advance
+    /// just runs on. `simulator` is asked only for those two.
     pub(crate) fn launch(
         &mut self,
         graph: &MappedGraph,
@@ -100,6 +102,14 @@ impl Board {
         cycle_limit: u64,
     ) -> weftc_core::Result<Result<Outcome, Fault>> {
         let mut launch = || {
+            if may_not_advance(&graph.netlist) {
+                let mut rehearsal = Server::new(&mut *memory);
+                let outcome = simulator.launch(arguments, &mut rehearsal, Some(cycle_limit));
+                rehearsal.roll_back()?;
+                if let Err(fault @ Fault::Trap { trap: Trap::Step(_), .. }) = outcome {
+                    return Ok(Err(fault));
+                }
+            }
             self.start(graph, arguments)?;
             let mut server = Server::new(&mut *memory);
             Ok(match self.run(&mut server, cycle_limit)? {
@@ -185,6 +195,16 @@ impl Board {
     fn refuse_requests(&mut self) {
         self.model.banks().fill(Default::default());
     }
+}
+
+/// Whether a stream's step is not known to be positive.
+fn may_not_advance(netlist: &Netlist) -> bool {
+    netlist.actors.iter().any(|actor| match (actor.kind, actor.operands.get(2)) {
+        (ActorKind::Stream { counter, .. }, Some(&Operand::Constant(step))) => {
+            counter.sign_extend(step) <= 0
+        }
+        (kind, _) => matches!(kind, ActorKind::Stream { .. }),
+    })
 }
 
 enum End {

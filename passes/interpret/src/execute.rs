@@ -299,8 +299,7 @@ impl<'a, H: Host + ?Sized> Machine<'a, H> {
                     if value(counter.value) >= value(counter.bound) {
                         jump!(exit);
                     } else if value(counter.step) <= 0 {
-                        let step = value(counter.step);
-                        return Err(Fault::Trap(format!("the step {step} is not positive")));
+                        return Err(Trap::Step(value(counter.step) as i64).into());
                     }
                 }
                 Instruction::RepeatLoop { counter, body } => {

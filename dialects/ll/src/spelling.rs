@@ -158,3 +158,26 @@ pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {
     push_quoted(&mut text, bytes.as_ref());
     text
 }
+
+/// What follows the keyword of a parameter attribute.
+pub(crate) enum Argument {
+    None,
+    Type,
+    Number,
+    Range,
+    Text,
+}
+
+pub(crate) fn parameter_argument(word: &str) -> Option<Argument> {
+    Some(match word {
+        "noundef" | "nonnull" | "nocapture" | "noalias" | "readonly" | "readnone" | "writeonly"
+        | "signext" | "zeroext" | "noext" | "inreg" | "nest" | "nofree" | "returned" | "immarg"
+        | "allocalign" | "allocptr" | "writable" | "dead_on_unwind" | "swiftself"
+        | "swiftasync" | "swifterror" => Argument::None,
+        "byval" | "byref" | "sret" | "inalloca" | "preallocated" | "elementtype" => Argument::Type,
+        "align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null" => Argument::Number,
+        "range" => Argument::Range,
+        "captures" | "initializes" | "nofpclass" | "dead_on_return" => Argument::Text,
+        _ => return None,
+    })
+}

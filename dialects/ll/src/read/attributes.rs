@@ -52,28 +52,6 @@ pub(super) fn attribute_list(key: &str, all: Vec<Vec<NamedAttr>>) -> Option<Name
     is_needed.then(|| (key.into(), Attr::array(all.into_iter().map(Attr::dictionary))))
 }
 
-enum Argument {
-    None,
-    Type,
-    Number,
-    Range,
-    Text,
-}
-
-fn parameter_argument(word: &str) -> Option<Argument> {
-    Some(match word {
-        "noundef" | "nonnull" | "nocapture" | "noalias" | "readonly" | "readnone" | "writeonly"
-        | "signext" | "zeroext" | "noext" | "inreg" | "nest" | "nofree" | "returned" | "immarg"
-        | "allocalign" | "allocptr" | "writable" | "dead_on_unwind" | "swiftself"
-        | "swiftasync" | "swifterror" => Argument::None,
-        "byval" | "byref" | "sret" | "inalloca" | "preallocated" | "elementtype" => Argument::Type,
-        "align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null" => Argument::Number,
-        "range" => Argument::Range,
-        "captures" | "initializes" | "nofpclass" | "dead_on_return" => Argument::Text,
-        _ => return None,
-    })
-}
-
 impl Reader<'_> {
     pub(super) fn parameter_attributes(&mut self) -> Result<Vec<NamedAttr>> {
         let (mut attrs, mut strings) = (Vec::<NamedAttr>::new(), Vec::new());

@@ -100,7 +100,8 @@ impl<'a> Reader<'a> {
         let space = self.address_space()?;
         let stated = self.ty()?;
         let start = self.cursor.at;
-        let target = if self.cursor.rest().starts_with(b"@llvm.") {
+        let rest = self.cursor.rest();
+        let target = if rest.starts_with(b"@llvm.") || rest.starts_with(b"@\"llvm.") {
             Target::Intrinsic(self.symbol(b'@')?)
         } else if self.cursor.peek() == b'@' {
             Target::Symbol(self.used_symbol()?)

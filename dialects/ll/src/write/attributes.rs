@@ -18,16 +18,23 @@ impl Writer<'_> {
             let name = name
                 .strip_prefix("llvm.")
                 .or((&**name == "elementtype").then_some("elementtype"))?;
-            Some(match value.kind() {
-                AttrKind::Unit => name.to_owned(),
-                AttrKind::Type(ty) => format!("{name}({})", self.ty(*ty)),
-                AttrKind::Integer { value, .. } if name == "align" => format!("align {value}"),
-                AttrKind::Integer { value, .. } => format!("{name}({value})"),
-                AttrKind::String(_) => format!("{name}({})", value.as_str()?),
-                AttrKind::Array(entries) => {
+            Some(match (parameter_argument(name), value.kind()) {
+                (Some(Argument::None | Argument::Text), AttrKind::Unit) => name.to_owned(),
+                (Some(Argument::Type), AttrKind::Type(ty)) => format!("{name}({})", self.ty(*ty)),
+                (Some(Argument::Number), AttrKind::Integer { value, .. }) => match name {
+                    "align" => format!("align {value}"),
+                    _ => format!("{name}({value})"),
+                },
+                (Some(Argument::Text), AttrKind::String(_)) => {
+                    format!("{name}({})", value.as_str()?)
+                }
+                (Some(Argument::Text), AttrKind::Integer { value, .. }) => {
+                    format!("{name}({value})")
+                }
+                (None, AttrKind::Array(entries)) if name == "passthrough" => {
                     spaced(entries.iter().filter_map(|&entry| passthrough(entry)))
                 }
-                _ => {
+                (Some(Argument::Range), _) => {
                     let [ty, lower, upper] = parameters(*value)[..] else { return None };
                     format!(
                         "{name}({} {}, {})",
@@ -36,6 +43,7 @@ impl Writer<'_> {
                         upper.as_int()?
                     )
                 }
+                _ => self.fail(format_args!("LLVM has no parameter attribute `{name}` = {value}")),
             })
         }))
     }

@@ -23,7 +23,7 @@ impl Writer<'_> {
     }
 
     fn spell_type(&self, ty: Type) -> String {
-        if let Some(width) = ty.int_width() {
+        if let Some(width @ 1..) = ty.int_width() {
             format!("i{width}")
         } else if let Some((word, _)) =
             FLOAT_TYPES.iter().find(|&&(_, kind)| Some(kind) == ty.float_kind())

@@ -59,6 +59,9 @@ pub(crate) fn parse_vector(p: &mut Parser) -> Result<Type> {
             p.expect("x")?;
         }
         let shape = vec![p.dimension()?];
+        if shape == [0] {
+            return Err(p.error("a vector's dimensions must be positive"));
+        }
         Ok(Type::new(TypeKind::Vector { shape, scalable: vec![is_scalable], element: member(p)? }))
     })
 }

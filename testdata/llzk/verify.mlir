@@ -46,3 +46,10 @@ function.def @f() -> i1 {
 !e = !struct.type<@S<[!d, !d, !d, !d, !d, !d, !d, !d]>>
 // expected-error@+1 {{more than 100000 parts}}
 !f = !struct.type<@S<[!e, !e, !e, !e, !e, !e, !e, !e]>>
+
+// -----
+
+module attributes {llzk.lang} {
+  // expected-error@+1 {{`@compute` needs the attribute `function.allow_witness`}}
+  "function.def"() <{function_type = () -> !struct.type<@A>, sym_name = "compute", sym_visibility = "private"}> ({}) : () -> ()
+}

@@ -36,10 +36,7 @@ op! {
         regions { body }
         traits: ISOLATED | SYMBOL | CALLABLE,
         syntax: Syntax::Custom { parse: parse_def, print: print_def },
-        verify: |op, ir| match op.region(ir, 0).entry(ir) {
-            Some(entry) => expect_types(ir, op, "arguments", &entry.arguments(ir), signature(op, ir).0, "its type"),
-            None => Ok(()),
-        },
+        verify: verify_def,
         verify_symbols: crate::verify::verify_if_last,
     }
 
@@ -96,6 +93,18 @@ fn print_def(p: &mut OpPrinter, op: Op) {
 pub(crate) fn signature(function: Op, ir: &Ir) -> (&'static [Type], &'static [Type]) {
     let ty = function.attr(ir, "function_type").and_then(Attr::as_type);
     ty.and_then(Type::signature).unwrap_or_default()
+}
+
+fn verify_def(op: Op, ir: &Ir) -> Result<()> {
+    let (inputs, results) = signature(op, ir);
+    let name = op.attr(ir, "sym_name").and_then(Attr::as_str).unwrap_or_default();
+    // Only the generic form can leave one out.
+    if let Some(key) = implied(name, inputs, results).iter().find(|key| op.attr(ir, key).is_none())
+    {
+        fail!(op.loc(ir), "`@{name}` needs the attribute `{key}`");
+    }
+    let Some(entry) = op.region(ir, 0).entry(ir) else { return Ok(()) };
+    expect_types(ir, op, "arguments", &entry.arguments(ir), inputs, "its type")
 }
 
 fn verify_return(op: Op, ir: &Ir) -> Result<()> {

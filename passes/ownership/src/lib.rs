@@ -12,7 +12,7 @@ mod scope;
 
 use std::fmt;
 
-use weftc_core::{Name, Op, Program, Result, Traits};
+use weftc_core::{Diagnostic, Name, Op, Program, Result, Traits};
 use weftc_passes::{Candidate, Choice, Context, Generator, Item, Offspring, OptionDef, StepDef};
 use weftc_structured::SpatialRegion;
 
@@ -58,6 +58,11 @@ impl Choice for WholeFunction {
 
 impl Generator for Ownership {
     fn generate(&self, parent: &Candidate, context: &Context, out: &mut Offspring) -> Result<()> {
+        // A circuit's types name its structs, which a draft of one function would lack.
+        if let Some(item) = parent.items().find(|item| item.def().name == "function.def") {
+            let error = Diagnostic::error(item.loc(), "a function of a circuit cannot be a kernel");
+            return Err(error.with_help("lower the circuit first, with `llzk-lower-compute`"));
+        }
         if self.kernels.is_empty() {
             return discover::generate(parent, context, out);
         }

@@ -80,10 +80,14 @@ fn exercise(read: impl Fn() -> Result<Program>) -> bool {
     for form in &FORMS {
         let again = read_mlir(text_of(&program, form).as_bytes());
         let again = again.unwrap_or_else(|error| panic!("unreadable: {}", error.message()));
-        assert!(text_of(&again, &FORMS[0]) == expected, "it reads back as another program");
+        let again = text_of(&again, &FORMS[0]);
+        let changed = again.lines().zip(expected.lines()).find(|(new, old)| new != old);
+        assert!(again == expected, "it reads back changed: {changed:#?}");
     }
     let copy = || read().expect("it was accepted before");
-    unless_refused(to_llvm(copy()));
+    if let Some(written) = unless_refused(to_llvm(copy())) {
+        read_ll(written.as_bytes()).unwrap_or_else(|error| panic!("as .ll: {}", error.message()));
+    }
     transform(copy(), "canonicalize,cse,inline");
     if expected.contains("llzk.") {
         transform(

@@ -22,7 +22,7 @@ pub(super) struct Mapped {
 }
 
 pub(super) struct Failure {
-    /// It has no numbers, so it stays the same as the program shrinks.
+    /// It has no numbers but a panic's line, so it stays the same as the program shrinks.
     pub cause: String,
     pub details: String,
 }
@@ -46,8 +46,10 @@ impl Verdict {
         match shortage(message).filter(|_| is_orderly) {
             Some(cause) => Self::Refused(cause),
             None => {
-                let words =
-                    message.split(' ').filter(|it| !it.contains(|c: char| c.is_ascii_digit()));
+                let is_stable = |word: &&str| {
+                    word.contains(".rs:") || !word.contains(|c: char| c.is_ascii_digit())
+                };
+                let words = message.split(' ').filter(is_stable);
                 let cause = words.collect::<Vec<_>>().join(" ");
                 Self::Failed(Failure { cause, details: format!("{status}\n{stderr}") })
             }

@@ -5,6 +5,7 @@
 //! again, which no count foresees, so their streams are played against the banks for a while.
 
 use fastrand::Rng;
+use weftc_core::eval::Signature;
 use weftc_dataflow::{ActorKind, Operand};
 use weftc_fabric_model::{Function, WORD_BYTES};
 
@@ -144,7 +145,12 @@ fn addresses(graph: &Graph, strides: Strides, iterations: [u64; 3]) -> Vec<u64> 
             values[index] = match actor {
                 ActorKind::Compute { computation, .. } => match computation.signature() {
                     types if types.operand.is_float() => noise(index, a),
-                    types => computation.eval([a, b, c]).map_or(0, |it| types.result.truncate(it)),
+                    Signature { operand, result, .. } => {
+                        // A made-up value may not fit its type. A select's arms have the result's.
+                        let rest = if operand.width() == 1 { result } else { operand };
+                        let fitted = [operand.truncate(a), rest.truncate(b), rest.truncate(c)];
+                        computation.eval(fitted).unwrap_or(0)
+                    }
                 },
                 ActorKind::Stream { counter, .. } => {
                     counter.truncate(a.wrapping_add(c.wrapping_mul(iteration)))

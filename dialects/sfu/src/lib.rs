@@ -11,5 +11,5 @@ mod ops;
 mod tier;
 
 pub use mixed::{MixedFma, MixedMode};
-pub use model::{Model, is_special, verify_tier};
+pub use model::{Model, is_special};
 pub use tier::{TIER, Tier};

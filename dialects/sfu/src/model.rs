@@ -43,7 +43,7 @@ pub fn is_special(def: &OpDef) -> bool {
 }
 
 /// The verifier of a [`Model`]'s op: its unit must meet its tier, and a loose tier needs `afn`.
-pub fn verify_tier(op: Op, ir: &Ir) -> Result<()> {
+pub(crate) fn verify_tier(op: Op, ir: &Ir) -> Result<()> {
     let (def, loc) = (op.def(ir), op.loc(ir));
     let Some((model, tier)) = Model::of(def).zip(Tier::of(op, ir)) else {
         fail!(loc, "`{}` needs a registered model and the attribute `{}`", def.name, Tier::KEY);

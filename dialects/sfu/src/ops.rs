@@ -9,7 +9,7 @@ use weftc_core::{
 };
 use weftc_elementary::{Function, Unit};
 
-use crate::{Model, TIER, Tier, verify_tier};
+use crate::{Model, TIER, Tier, model::verify_tier};
 
 const F32: TypeConstraint =
     TypeConstraint::new("f32", |ty| ty.float_kind() == Some(FloatKind::F32));

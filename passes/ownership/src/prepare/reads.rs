@@ -9,7 +9,7 @@ use weftc_analysis::{Access, Dependences};
 use weftc_core::{Effect, Ir, Op, Position, Set, Value};
 use weftc_llvm::DataLayout;
 
-/// The work is quadratic, and no Fabric has ports for more.
+/// The work is quadratic, and a kernel with more is refused later anyway.
 const MAX_ACCESSES: usize = 1024;
 /// Each round follows one more pointer.
 const MAX_ROUNDS: usize = 4;

@@ -14,6 +14,7 @@
 
 mod outline;
 mod routines;
+mod temporaries;
 
 use weftc_core::{Map, Set};
 
@@ -75,7 +76,7 @@ fn apply(module: &Outline, kernels: &[&str]) -> String {
     let helpers = helpers(module, kernels);
     let mut declarations = Map::default();
     let mut redirect = |body: &str| {
-        rename(&routines::with_local_temporaries(module, body), b'@', |callee| match callee {
+        rename(&temporaries::make_local(module, body), b'@', |callee| match callee {
             Reference { is_callee: false, .. } => None,
             Reference { name, .. } if helpers.contains(name) => Some(copy_name(name)),
             Reference { name, .. } => {

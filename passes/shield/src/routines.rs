@@ -1,10 +1,4 @@
-//! What kernels use in place of the compilers' runtimes: bodies with the same bits, and the stack.
-
-use weftc_core::Set;
-
-use crate::outline::Outline;
-
-const END: &str = "llvm.lifetime.end.p0";
+//! What kernels call in place of the compilers' runtimes: bodies with the same bits.
 
 /// The symbol and the LLVM IR of what a kernel calls in place of the declared function `name`.
 pub(crate) fn replacement(name: &str) -> Option<(String, String)> {
@@ -20,38 +14,6 @@ pub(crate) fn replacement(name: &str) -> Option<(String, String)> {
     let (symbol, body) = (format!("weft.routine.{name}"), body.concat());
     let text = format!("define internal REAL @{symbol}({parameters}) alwaysinline {{{body}}}\n");
     Some((symbol, text.replace("REAL", ty)))
-}
-
-/// Makes a local array of each heap block that the body frees by the very name that `malloc` gave it.
-/// Such are flang's array temporaries; a variable of the program is loaded before it is freed.
-pub(crate) fn with_local_temporaries(module: &Outline, body: &str) -> String {
-    // LLVM 22 has dropped the size, and upgrades calls that give one unless it is declared without.
-    let is_sized = module.declarations.get(END).is_none_or(|it| it.contains("(i64"));
-    let whole = if is_sized { "i64 -1, " } else { "" };
-    let all_freed: Set<_> = body.lines().filter_map(freed).collect();
-    let mut temporaries = Set::default();
-    let rewrite = |line| match (allocated(line), freed(line)) {
-        (Some((name, size, metadata)), _) if all_freed.contains(name) => {
-            temporaries.insert(name);
-            format!("  %{name} = alloca i8, {size}, align 16{metadata}\n")
-        }
-        (_, Some(name)) if temporaries.contains(name) => {
-            format!("  call void @{END}({whole}ptr %{name})\n")
-        }
-        _ => format!("{line}\n"),
-    };
-    body.lines().map(rewrite).collect()
-}
-
-fn freed(line: &str) -> Option<&str> {
-    Some(line.strip_prefix("  call void @free(ptr %")?.split_once(')')?.0)
-}
-
-/// The result's name, the size and the metadata of a call to `malloc`.
-fn allocated(line: &str) -> Option<(&str, &str, &str)> {
-    let (name, rest) = line.strip_prefix("  %")?.split_once(" = call ptr @malloc(")?;
-    let (size, rest) = rest.split_once(')')?;
-    Some((name, size, &rest[rest.find(',').unwrap_or(rest.len())..]))
 }
 
 /// Parameters and the pieces of a body, for a type `REAL`.

@@ -4,7 +4,7 @@ use annotate_snippets::{
     AnnotationKind, Group, Level, Renderer, Snippet,
     renderer::{AnsiColor, Style},
 };
-use weftc_core::{Diagnostic, Loc, Map, Name, Severity, SourcePoint};
+use weftc_core::{Diagnostic, Loc, Map, Name, Set, Severity, SourcePoint};
 
 use crate::{
     input,
@@ -34,6 +34,8 @@ pub(crate) fn report(error: &anyhow::Error) {
 #[derive(Default)]
 pub(crate) struct Printer {
     lines: Map<Name, Vec<&'static [u8]>>,
+    /// The places whose line the current diagnostic has shown.
+    shown: Set<SourcePoint>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,16 +48,21 @@ enum Label {
 
 impl Printer {
     pub(crate) fn show(&mut self, diagnostic: &Diagnostic) {
+        self.shown.clear();
         let is_bug = diagnostic.severity() == Severity::Internal;
         let label = if is_bug { Label::Bug } else { Label::Error };
         self.entry(diagnostic.loc(), label, diagnostic.message());
         // A note without a place sums up, so only those with one are left out.
         let (mut placed, notes) = (0, diagnostic.notes());
-        for note in notes {
+        for run in notes.chunk_by(|a, b| a.loc.source() == b.loc.source() && a.message == b.message)
+        {
+            let note = &run[0];
             let has_place = note.loc.source().is_some();
             placed += usize::from(has_place);
             if !has_place || placed <= MAX_NOTES {
-                self.entry(note.loc, Label::Note, &note.message);
+                let times = (run.len() > 1).then(|| format!(" ({} times)", run.len()));
+                let message = format!("{}{}", note.message, times.unwrap_or_default());
+                self.entry(note.loc, Label::Note, &message);
             }
         }
         if placed > MAX_NOTES {
@@ -84,7 +91,7 @@ impl Printer {
         let mut text = format!("{style}{label}{style:#}: {}\n", printable(message));
         if let Some(point) = loc.source() {
             text = format!("{}: {text}", one_line(&point.to_string()));
-            if let Some(line) = self.line(point) {
+            if let Some(line) = self.line(point).filter(|_| self.shown.insert(point)) {
                 text += &(snippet(point, line, level, &renderer) + "\n");
             }
         }

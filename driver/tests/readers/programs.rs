@@ -65,7 +65,13 @@ fn llvm_ir() {
     let written = |text: Vec<u8>| to_llvm(read_mlir(&text).ok()?).ok();
     let sources = seeds::programs("mlir").into_iter().filter(|text| text.len() < 3000);
     seeds.extend(sources.filter_map(written).map(String::into_bytes));
-    campaign::run("ll", 600, &seeds, |text| exercise(|| read_ll(text)));
+    campaign::run("ll", 600, &seeds, |text| {
+        // This does not hold for MLIR, whose attributes may pass any text through to LLVM.
+        if let Ok(written) = read_ll(text).and_then(to_llvm) {
+            read_ll(written.as_bytes()).unwrap_or_else(|it| panic!("unreadable: {}", it.message()));
+        }
+        exercise(|| read_ll(text))
+    });
 }
 
 fn to_llvm(mut program: Program) -> Result<String> {
@@ -85,9 +91,7 @@ fn exercise(read: impl Fn() -> Result<Program>) -> bool {
         assert!(again == expected, "it reads back changed: {changed:#?}");
     }
     let copy = || read().expect("it was accepted before");
-    if let Some(written) = unless_refused(to_llvm(copy())) {
-        read_ll(written.as_bytes()).unwrap_or_else(|error| panic!("as .ll: {}", error.message()));
-    }
+    unless_refused(to_llvm(copy()).and_then(|written| read_ll(written.as_bytes())));
     transform(copy(), "canonicalize,cse,inline");
     if expected.contains("llzk.") {
         transform(

@@ -16,7 +16,7 @@ use weftc_core::{Result, Set, Severity};
 use crate::mutate::mutant;
 
 /// How many times as many mutants `--full` makes.
-const FULL_SCALE: u64 = 25;
+const FULL_SCALE: u64 = 50;
 /// A mutant takes milliseconds, so these only tell a runaway from a slow machine.
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_RESIDENT_KIB: u64 = 4 << 20;

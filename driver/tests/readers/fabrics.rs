@@ -49,7 +49,7 @@ fn fabric_files() {
         print(&program.ir, *program.module, &generic).into_bytes()
     };
     let seeds = [stored("fabric.mlir"), text_of(&read_fabric(&stored("fabric.mlir")).unwrap())];
-    campaign::run("fabric", 300, &seeds, |text| {
+    campaign::run("fabric", 150, &seeds, |text| {
         let Some(fabric) = unless_refused(read_fabric(text)) else { return false };
         assert!(
             read_fabric(&text_of(&fabric)).unwrap() == fabric,
@@ -73,7 +73,7 @@ fn images() {
         let mapping = weftc_mapper::map(fabric, &netlist).unwrap();
         let mut image = weftc_image::encode(fabric, &netlist, &mapping).unwrap();
         image.truncate(image.len() - blake3::OUT_LEN);
-        campaign::run(&format!("image-{}", fabric.name()), 2000, &[image], |bytes| {
+        campaign::run(&format!("image-{}", fabric.name()), 1000, &[image], |bytes| {
             let forged = [bytes, blake3::hash(bytes).as_bytes()].concat();
             Simulator::new(fabric, &forged).map(|mut it| launch(&mut it, 200)).is_ok()
         });

@@ -56,7 +56,7 @@ fn mlir() {
     }
     assert!(unseen.is_empty(), "no valid seed has an op of {unseen:?}");
     seeds.extend(printed);
-    campaign::run("mlir", 1500, &seeds, |text| exercise(|| read_mlir(text)));
+    campaign::run("mlir", 700, &seeds, |text| exercise(|| read_mlir(text)));
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn llvm_ir() {
     let written = |text: Vec<u8>| to_llvm(read_mlir(&text).ok()?).ok();
     let sources = seeds::programs("mlir").into_iter().filter(|text| text.len() < 3000);
     seeds.extend(sources.filter_map(written).map(String::into_bytes));
-    campaign::run("ll", 600, &seeds, |text| {
+    campaign::run("ll", 300, &seeds, |text| {
         // This does not hold for MLIR, whose attributes may pass any text through to LLVM.
         if let Ok(written) = read_ll(text).and_then(to_llvm) {
             read_ll(written.as_bytes()).unwrap_or_else(|it| panic!("unreadable: {}", it.message()));
@@ -156,7 +156,7 @@ fn pipeline_strings() {
     );
     let seeds: Vec<_> = seeds.into_iter().map(String::into_bytes).collect();
     let program = seeds::file("examples/dot.mlir");
-    campaign::run("pipeline", 500, &seeds, |text| {
+    campaign::run("pipeline", 250, &seeds, |text| {
         let text = String::from_utf8_lossy(text);
         let Some(pipeline) = unless_refused(Pipeline::parse(&text)) else { return false };
         let spelt = pipeline.to_string();
@@ -176,7 +176,7 @@ fn circuit_inputs() {
             .to_vec(),
         b"[3, false, [[1, 2], [3, 4]],\n {\"row\": [\"\\u0036\", 7], \"n\": -5}]".to_vec(),
     ];
-    campaign::run("inputs", 300, &seeds, |json| {
+    campaign::run("inputs", 150, &seeds, |json| {
         let program = read_mlir(&program).unwrap();
         let mut circuit = Circuit::new(&program, Options::default()).unwrap();
         let inputs = unless_refused(circuit.read_inputs("mutant".into(), json));
@@ -188,7 +188,7 @@ fn circuit_inputs() {
 fn circuits() {
     let mut seeds = [seeds::programs("mlir"), seeds::programs("llzk")].concat();
     seeds.retain(|seed| String::from_utf8_lossy(seed).contains("llzk.main"));
-    campaign::run("circuit", 300, &seeds, |text| {
+    campaign::run("circuit", 150, &seeds, |text| {
         let Some(program) = unless_refused(read_mlir(text)) else { return false };
         let mut options = Options::default();
         options.max_steps = 10_000;

@@ -85,7 +85,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 /// The part of `cargo xtask test`, with the binary that the tests have built.
 pub(crate) fn check_a_few(is_full: bool) -> Result<()> {
     let args = Args {
-        programs: if is_full { 400 } else { 32 },
+        programs: if is_full { 400 } else { 2 * BATCH as u32 },
         weftc: Some(target_folder().join("debug/weftc")),
         // Shrinking takes minutes.
         no_shrink: true,

@@ -65,6 +65,9 @@ fn shortage(message: &str) -> Option<String> {
     if message.starts_with("the mapper ran out of budget") {
         return Some("no routes found".to_owned());
     }
+    if message.starts_with("`small` has no unit for `math.fma`") {
+        return Some("too few FMA units".to_owned());
+    }
     let (_, rest) = message.strip_prefix("the kernel needs ")?.split_once(' ')?;
     Some(format!("too few {}", rest.split_once(',')?.0))
 }

@@ -12,22 +12,21 @@ fn kernel_of(text: &str) -> Vec<&str> {
     text.lines().skip_while(|it| !is_signature(it)).skip(1).take_while(|it| *it != "}").collect()
 }
 
-fn first_seed_with(is_wanted: impl Fn(&str) -> bool) -> u64 {
-    let is_good = |&seed: &u64| {
-        let text = Source::of(&[generate::program(seed)]).text;
+/// The programs whose kernels are long, and have the wanted text.
+fn long_programs(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = ast::Program> {
+    (0..1000).map(generate::program).filter(move |program| {
+        let text = Source::of(std::slice::from_ref(program)).text;
         let kernel = kernel_of(&text);
         kernel.len() > 20 && is_wanted(&kernel.join("\n"))
-    };
-    (0..1000).find(is_good).expect("the generator makes such programs")
+    })
 }
 
 #[test]
 fn shrinking_keeps_only_what_the_fault_needs() -> Result<()> {
     let has_fault = |kernel: &str| kernel.contains("continue;") && kernel.contains(" ^ ");
-    let seed = first_seed_with(has_fault);
-    let programs = vec![generate::program(seed), generate::program(seed + 1)];
+    let programs = long_programs(has_fault).take(2).collect();
     let Batch { programs, setup } =
-        shrink::shrink(Batch { programs, setup: Setup::random(seed, false) }, |it| {
+        shrink::shrink(Batch { programs, setup: Setup::random(1, false) }, |it| {
             Ok(has_fault(&kernel_of(&Source::of(&it.programs).text).join("\n")))
         })?;
     let text = Source::of(&programs).text;
@@ -56,15 +55,19 @@ fn a_miscompilation_is_found_and_shrunk() -> Result<()> {
     fs::write(&tools.weftc, FAULTY)?;
     fs::set_permissions(&tools.weftc, fs::Permissions::from_mode(0o755))?;
 
-    let seed = first_seed_with(|kernel| kernel.matches(" ^ ").count() > 1);
-    let programs = [first_seed_with(|kernel| !kernel.contains('^')), seed].map(generate::program);
-    let mut findings =
-        tools.judge(&Batch { programs: programs.into(), setup: Setup::random(0, false) })?;
-    assert!(matches!(findings[..], [Finding { verdict: Verdict::Mapped(_), .. }, _]));
-    let Some(Finding { batch, verdict: Verdict::Failed(failure) }) = findings.pop() else {
+    // Not every `^` reaches the output, so some programs may pass with one.
+    let with_xor = long_programs(|kernel| kernel.contains(" ^ ")).take(4);
+    let programs: Vec<_> =
+        long_programs(|kernel| !kernel.contains('^')).take(1).chain(with_xor).collect();
+    let sound = programs[0].seed;
+    let findings = tools.judge(&Batch { programs, setup: Setup::random(0, false) })?;
+    let of_sound = findings.iter().find(|it| it.batch.programs[0].seed == sound);
+    assert!(matches!(of_sound, Some(Finding { verdict: Verdict::Mapped(_), .. })));
+    let Some(Finding { batch, verdict: Verdict::Failed(failure) }) =
+        findings.into_iter().find(|it| it.verdict.is_failure())
+    else {
         panic!("the fault is not found");
     };
-    assert_eq!(batch.programs[0].seed, seed);
 
     // Each of some hundred steps runs clang twice.
     let shrinks = env::var_os("WEFT_TEST_FULL").is_some();

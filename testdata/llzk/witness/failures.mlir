@@ -73,7 +73,7 @@ module attributes {llzk.lang, llzk.main = !Main} {
       }
       case 7 {
         // CHECK: error: calls nest more than 2000 deep
-        // CHECK-COUNT-4: note: in this call of `@forever`
+        // CHECK: note: in this call of `@forever` (4 times)
         // CHECK: note: calls left out here: 1991
         // CHECK: failures.mlir:[[#@LINE+1]]:9: note: in this call of `@forever`
         function.call @forever() : () -> ()

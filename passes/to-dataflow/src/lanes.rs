@@ -3,7 +3,7 @@
 use weftc_core::{Builder, Ir, Map, Op, Position, Type, ValueMap};
 use weftc_raise::{
     emit::{Emit, body, splice},
-    parallel::{Bound, ParallelLoop},
+    parallel::{Bound, ParallelLoop, is_parallel},
 };
 use weftc_structured::scf;
 
@@ -19,9 +19,11 @@ pub(crate) struct Lanes(Map<Op, usize>);
 impl Lanes {
     pub(crate) fn dissolve_parallel_loops(ir: &mut Ir, region: Op) -> Self {
         let mut lanes = Self::default();
-        let mut pending = region.descendants(ir);
-        let mut room = MAX_OPS.saturating_sub(pending.len());
-        pending.reverse();
+        let mut pending = parallel_loops(ir, region);
+        if pending.is_empty() {
+            return lanes;
+        }
+        let mut room = MAX_OPS.saturating_sub(region.descendants(ir).len());
         // Outer loops go first, so that no lane is copied.
         while let Some(op) = pending.pop() {
             let Some(parallel) = op.exists(ir).then(|| ParallelLoop::of(ir, op)).flatten() else {
@@ -37,7 +39,7 @@ impl Lanes {
             let number = lanes.0.len();
             for counter in counters {
                 let lane = copy_iteration(ir, op, counter);
-                pending.extend(lane.descendants(ir).into_iter().rev());
+                pending.extend(parallel_loops(ir, lane));
                 lanes.0.insert(lane, number);
             }
             op.erase(ir);
@@ -50,6 +52,11 @@ impl Lanes {
         let round = |op: Op| op.ancestors(ir).filter_map(|op| self.0.get_key_value(&op));
         !self.0.is_empty() && round(a).any(|a| round(b).any(|b| a.0 != b.0 && a.1 == b.1))
     }
+}
+
+/// The first comes last, as on a stack.
+fn parallel_loops(ir: &Ir, scope: Op) -> Vec<Op> {
+    scope.descendants(ir).into_iter().rev().filter(|&op| is_parallel(ir, op)).collect()
 }
 
 /// The values of a loop's only counter, if they are few and known.

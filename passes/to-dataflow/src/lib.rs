@@ -34,11 +34,10 @@ pub fn lower(program: &mut Program) -> Result<()> {
     let layout = DataLayout::of(program)?;
     let mut names: Set<Name> = program.symbols().into_keys().collect();
     let Program { ir, module } = program;
-    for op in module.descendants(ir) {
-        // A region that holds another is refused, so no op of this list is inside an erased one.
-        let Some(spatial) = op.exists(ir).then(|| op.cast::<SpatialRegion>(ir)).flatten() else {
-            continue;
-        };
+    let ops = module.descendants(ir).into_iter();
+    // A region that holds another is refused, so none of these is inside an erased one.
+    for spatial in ops.filter_map(|op| op.cast::<SpatialRegion>(ir)).collect::<Vec<_>>() {
+        let op = *spatial;
         let loc = op.loc(ir);
         let lowered = region::lower(ir, spatial, &layout)?;
 

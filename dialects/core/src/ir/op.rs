@@ -38,7 +38,8 @@ impl Op {
         self.is::<V>(ir).then(|| V::wrap(self))
     }
 
-    /// Whether this op has not been erased.
+    /// Whether this op has not been erased. Keep it off hot paths: under `RUST_BACKTRACE`, pliron
+    /// captures a backtrace for each `false`.
     pub fn exists(self, ir: &Ir) -> bool {
         self.0.try_deref(&ir.ctx).is_ok()
     }

@@ -17,3 +17,9 @@ pub const OPERANDS: usize = 100_000;
 pub(super) const RANK: usize = 128;
 /// The bytes of all listed elements in a file. Two bytes of text can stand for a wide integer.
 pub(super) const ELEMENT_BYTES: usize = 1 << 29;
+
+/// Says that `whole` has too many `things`, if their `count` is more than `most`.
+#[inline]
+pub fn at_most(count: usize, most: usize, whole: &str, things: &str) -> Result<(), String> {
+    if count > most { Err(format!("{whole} may have at most {most} {things}")) } else { Ok(()) }
+}

@@ -15,7 +15,7 @@ mod metadata;
 mod module;
 mod types;
 
-use weftc_core::{Attr, Block, Loc, Map, Name, Op, Program, Result, Type};
+use weftc_core::{Attr, Block, Loc, Map, Name, Op, Program, Result, Type, text::limits};
 
 use self::cursor::{Cursor, Identifier};
 use crate::MAX_NESTING;
@@ -185,12 +185,7 @@ impl<'a> Reader<'a> {
         whole: &str,
         things: &str,
     ) -> Result<()> {
-        if count > most {
-            return Err(self
-                .cursor
-                .error_at(at, format!("{whole} may have at most {most} {things}")));
-        }
-        Ok(())
+        limits::at_most(count, most, whole, things).map_err(|cause| self.cursor.error_at(at, cause))
     }
 
     /// Reads items with commas between them, and the bracket that closes them.

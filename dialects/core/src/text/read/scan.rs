@@ -314,12 +314,7 @@ impl<'a> Parser<'a> {
         whole: &str,
         things: &str,
     ) -> Result<()> {
-        if count > most {
-            return Err(
-                self.error_at(position, format!("{whole} may have at most {most} {things}"))
-            );
-        }
-        Ok(())
+        limits::at_most(count, most, whole, things).map_err(|cause| self.error_at(position, cause))
     }
 
     pub(super) fn at_end(&self) -> bool {

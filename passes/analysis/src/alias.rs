@@ -3,9 +3,14 @@
 use weftc_arith as arith;
 use weftc_core::{Attr, AttrKind, Definition, Ir, Map, Name, Op, Set, Traits, Value};
 use weftc_llvm as llvm;
-use weftc_structured::{SpatialRegion, memref, scf, ub};
+use weftc_structured::{SpatialRegion, memref};
 
-use crate::{Access, is_loop, loops::is_selection};
+use crate::{
+    Access,
+    copies::{copied_from, is_select, trace_back},
+    is_loop,
+    loops::is_selection,
+};
 
 /// The roots of clang's strict-aliasing types.
 const C_ROOTS: [&str; 2] = ["Simple C/C++ TBAA", "Simple C++ TBAA"];
@@ -28,6 +33,7 @@ pub(crate) struct Aliases {
     types: Vec<Vec<Attr>>,
     /// The private objects whose address may come back as an unknown pointer.
     escaped: Set<Object>,
+    disjoint: Map<Value, Value>,
 }
 
 impl Aliases {
@@ -48,17 +54,23 @@ impl Aliases {
         let (objects, types) = accesses
             .map(|access| (objects_of(ir, access.pointer, &disjoint), type_chain(ir, access.op)))
             .unzip();
-        Self { objects, types, escaped }
+        Self { objects, types, escaped, disjoint }
     }
 
     pub(crate) fn may_alias(&self, first: usize, second: usize) -> bool {
+        let (a, b) = (&self.objects[first], &self.objects[second]);
         // Like LLVM, trust what is plain to see over what the types promise: programs do pun.
-        if !self.objects[first].is_disjoint(&self.objects[second]) {
-            return true;
-        }
-        if are_unrelated(&self.types[first], &self.types[second]) {
-            return false;
-        }
+        !a.is_disjoint(b)
+            || (!are_unrelated(&self.types[first], &self.types[second]) && self.may_coincide(a, b))
+    }
+
+    pub(crate) fn may_share_an_object(&self, ir: &Ir, pointers: [Value; 2]) -> bool {
+        let [a, b] = pointers.map(|pointer| objects_of(ir, pointer, &self.disjoint));
+        !a.is_disjoint(&b) || self.may_coincide(&a, &b)
+    }
+
+    /// Whether one object may go by a name in each of two sets that have no name in common.
+    fn may_coincide(&self, first: &Set<Object>, second: &Set<Object>) -> bool {
         let may_be_same = |a: &Object, b: &Object| match (a, b) {
             (private @ Object::Private(_), Object::Unknown(_))
             | (Object::Unknown(_), private @ Object::Private(_)) => self.escaped.contains(private),
@@ -67,7 +79,7 @@ impl Aliases {
             | (Object::Global(_), Object::Global(_)) => false,
             _ => true,
         };
-        self.objects[first].iter().any(|a| self.objects[second].iter().any(|b| may_be_same(a, b)))
+        first.iter().any(|a| second.iter().any(|b| may_be_same(a, b)))
     }
 }
 
@@ -107,6 +119,7 @@ fn are_unrelated(a: &[Attr], b: &[Attr]) -> bool {
 fn lets_escape(ir: &Ir, op: Op, index: usize) -> bool {
     let is_control = |op: Op| is_loop(ir, op) || is_selection(ir, op);
     let is_followed = passes_pointer(ir, op)
+        || is_select(ir, op)
         || op.is::<SpatialRegion>(ir)
         || is_control(op)
         || (op.def(ir).has(Traits::TERMINATOR) && op.parent_op(ir).is_some_and(is_control));
@@ -119,13 +132,9 @@ fn lets_escape(ir: &Ir, op: Op, index: usize) -> bool {
     !(is_followed || is_address || op.is::<llvm::ICmp>(ir) || llvm::is_annotation(ir, op))
 }
 
-/// Whether the result of `op` points into what its pointer operands do.
+/// Whether the result of `op` points into what its first operand does.
 fn passes_pointer(ir: &Ir, op: Op) -> bool {
-    op.is::<llvm::Gep>(ir)
-        || op.is::<llvm::Freeze>(ir)
-        || op.is::<llvm::Select>(ir)
-        || op.is::<arith::Select>(ir)
-        || op.is::<memref::Cast>(ir)
+    op.is::<llvm::Gep>(ir) || op.is::<llvm::Freeze>(ir) || op.is::<memref::Cast>(ir)
 }
 
 /// The `disjoint` inputs of the region that is or holds `scope`, each with the argument that names
@@ -164,34 +173,13 @@ fn objects_of(ir: &Ir, pointer: Value, disjoint: &Map<Value, Value>) -> Set<Obje
 
 /// Follows `pointer` back as far as it can, or to where `is_root` holds. Poison is no root.
 fn roots(ir: &Ir, pointer: Value, is_root: impl Fn(Value) -> bool) -> Vec<Value> {
-    let is_unset =
-        |op: Op| op.is::<ub::Poison>(ir) || op.is::<llvm::Poison>(ir) || op.is::<llvm::Undef>(ir);
-    let mut seen = Set::from_iter([pointer]);
-    let mut roots = Vec::new();
-    let mut next = 0;
-    while let Some(&value) = seen.get_index(next) {
-        next += 1;
-        match sources(ir, value).filter(|_| !is_root(value)) {
-            Some(sources) => seen.extend(sources),
-            None if value.defining_op().is_some_and(is_unset) => {}
-            None => roots.push(value),
-        }
-    }
-    roots
+    trace_back(ir, pointer, |value| sources(ir, value).filter(|_| !is_root(value)))
 }
 
 /// The pointers that `value` is derived from or chosen among.
 fn sources(ir: &Ir, value: Value) -> Option<Vec<Value>> {
-    let yielded = |op: Op, region: usize, index: usize| {
-        Some(op.region(ir, region).entry(ir)?.terminator(ir)?.operand(ir, index))
-    };
-    let carried =
-        |op: Op, index: usize| Some(vec![op.operand(ir, index + 3), yielded(op, 0, index)?]);
     match value.definition(ir) {
-        Definition::Result(op, _) if passes_pointer(ir, op) => {
-            let is_pointer = |operand: &Value| operand.ty(ir).int_width().is_none();
-            Some(op.operands(ir).into_iter().filter(is_pointer).collect())
-        }
+        Definition::Result(op, _) if passes_pointer(ir, op) => Some(vec![op.operand(ir, 0)]),
         // The address of a memref, as a pointer.
         Definition::Result(op, _) if op.is::<llvm::IntToPtr>(ir) => {
             let cast = op.operand(ir, 0).defined_by::<arith::IndexCastUI>(ir)?;
@@ -199,22 +187,10 @@ fn sources(ir: &Ir, value: Value) -> Option<Vec<Value>> {
                 cast.operand(ir, 0).defined_by::<memref::ExtractAlignedPointerAsIndex>(ir)?;
             Some(vec![address.operand(ir, 0)])
         }
-        Definition::Result(op, index) if op.is::<scf::For>(ir) => carried(op, index),
-        Definition::Result(op, index) if op.is::<scf::While>(ir) => {
-            Some(vec![yielded(op, 0, index + 1)?])
-        }
-        Definition::Result(op, index) if is_selection(ir, op) => {
-            (0..op.regions(ir).len()).map(|region| yielded(op, region, index)).collect()
-        }
-        Definition::Result(..) => None,
+        Definition::Result(..) => copied_from(ir, value),
         Definition::Argument(block, index) => match block.parent_op(ir)? {
             op if op.is::<SpatialRegion>(ir) => Some(vec![op.operand(ir, index)]),
-            op if op.is::<scf::For>(ir) => carried(op, index.checked_sub(1)?),
-            op if !op.is::<scf::While>(ir) => None,
-            op if block.region(ir) == Some(op.region(ir, 0)) => {
-                Some(vec![op.operand(ir, index), yielded(op, 1, index)?])
-            }
-            op => Some(vec![yielded(op, 0, index + 1)?]),
+            _ => copied_from(ir, value),
         },
     }
 }

@@ -1,11 +1,12 @@
 //! Which pairs of accesses must keep their order, and at which loop.
 
-use weftc_core::{Ir, Map, Op};
+use weftc_core::{Ir, Map, Op, Value};
 use weftc_llvm::DataLayout;
 
 use crate::{
     Access,
     alias::Aliases,
+    exchange::Exchanges,
     footprint::Footprint,
     loops::is_selection,
     pair::{Gap, Pair},
@@ -42,6 +43,7 @@ pub struct Dependences {
     footprints: Vec<Footprint>,
     positions: Map<Op, usize>,
     aliases: Aliases,
+    exchanges: Exchanges,
 }
 
 impl Dependences {
@@ -49,7 +51,8 @@ impl Dependences {
         let footprints = Footprint::all(ir, scope, layout);
         let aliases = Aliases::of(ir, scope, footprints.iter().map(|footprint| &footprint.access));
         let positions = footprints.iter().map(|footprint| footprint.access.op).zip(0..).collect();
-        Self { footprints, positions, aliases }
+        let exchanges = Exchanges::of(ir, &footprints, &aliases);
+        Self { footprints, positions, aliases, exchanges }
     }
 
     /// In program order.
@@ -63,15 +66,25 @@ impl Dependences {
         positions.is_none_or(|(&a, &b)| self.aliases.may_alias(a, b))
     }
 
+    /// Whether two pointers can ever be in one object.
+    pub fn may_share_an_object(&self, ir: &Ir, pointers: [Value; 2]) -> bool {
+        self.aliases.may_share_an_object(ir, pointers)
+    }
+
     /// Whether one writes, and they may touch one byte. `directions` is for their common loops
     /// inside the scope, outermost first; missing ones are [`Direction::Any`].
     pub fn can_conflict(&self, source: Op, sink: Op, directions: &[Direction]) -> bool {
-        let Some((first, second)) = self.footprint(source).zip(self.footprint(sink)) else {
+        let Some((&first, &second)) = self.positions.get(&source).zip(self.positions.get(&sink))
+        else {
             return true;
         };
-        (first.access.stored.is_some() || second.access.stored.is_some())
-            && self.may_alias(source, sink)
-            && may_overlap_along(first, second, directions)
+        let (source, sink) = (&self.footprints[first], &self.footprints[second]);
+        let directions = &directions[..directions.len().min(source.common_loops(sink))];
+        let shared = directions.iter().take_while(|&&it| it == Direction::Same).count();
+        (source.access.stored.is_some() || sink.access.stored.is_some())
+            && self.aliases.may_alias(first, second)
+            && !self.exchanges.part(first, second, shared)
+            && may_overlap_along(source, sink, directions, shared)
     }
 
     /// Whether the address of `access` does not vary inside `a_loop`, which holds it.
@@ -121,12 +134,16 @@ impl Dependences {
                 if first < second
                     && !in_different_arms(ir, source, sink)
                     && !are_concurrent(from, to)
+                    && !self.exchanges.part(first, second, common)
                     && Pair::new(source, sink, common).may_overlap()
                 {
                     conflicts.push((from, to, Order::SameIteration));
                     continue;
                 }
                 for (depth, &(carrier, _)) in source.loops[..common].iter().enumerate().rev() {
+                    if self.exchanges.part(first, second, depth) {
+                        continue;
+                    }
                     let Some(distance) = least_distance(source, sink, depth) else { continue };
                     conflicts.push((from, to, Order::CarriedBy { carrier, distance }));
                     if distance == 1 {
@@ -147,9 +164,13 @@ fn least_distance(source: &Footprint, sink: &Footprint, depth: usize) -> Option<
     near.or_else(|| may_overlap(Gap::AtLeast(MAX_DISTANCE.into())).then_some(MAX_DISTANCE))
 }
 
-fn may_overlap_along(source: &Footprint, sink: &Footprint, directions: &[Direction]) -> bool {
-    let directions = &directions[..directions.len().min(source.common_loops(sink))];
-    let shared = directions.iter().take_while(|&&it| it == Direction::Same).count();
+/// The first `shared` directions are [`Direction::Same`].
+fn may_overlap_along(
+    source: &Footprint,
+    sink: &Footprint,
+    directions: &[Direction],
+    shared: usize,
+) -> bool {
     // `leading` narrows the first loop in which they differ.
     let may_overlap = |leading: Option<Gap>| {
         let deeper = directions.iter().enumerate().skip(shared);

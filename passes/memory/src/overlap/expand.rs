@@ -1,6 +1,10 @@
 //! Writes the integers and addresses of a region as forms.
 
-use weftc_analysis::{Access, Subscripts, is_disjoint_or, without_poison_flags};
+use std::iter::successors;
+
+use weftc_analysis::{
+    Access, Subscripts, is_disjoint_or, originals, root_inputs, without_poison_flags,
+};
 use weftc_arith::{self as arith, Overflow};
 use weftc_core::{Definition, Effect, Ir, Map, Op, OpView, Set, Value, eval::Scalar};
 use weftc_llvm::{self as llvm, DataLayout};
@@ -76,19 +80,44 @@ impl<'a> Bounds<'a> {
         Self { ir, layout, region, invariants, atoms, view, open, fuel, depth }
     }
 
-    /// Where the bytes that an access can touch start and end.
-    pub(super) fn extent(&mut self, access: &Access) -> [Option<Form>; 2] {
+    /// Where the bytes that an access can touch through one input start and end.
+    pub(super) fn extent(&mut self, access: &Access, input: usize) -> [Option<Form>; 2] {
         self.fuel = FUEL;
-        let [start, last] = self.seen_from(View::default(), |this| match access.subscripts {
+        let (ir, region) = (self.ir, self.region);
+        let inputs = |pointer| root_inputs(ir, region, pointer).unwrap_or_default();
+        let [start, last] = match access.subscripts {
+            Subscripts::None if inputs(access.pointer) == [input] => self.addresses(access, None),
             Subscripts::None => {
-                this.enter(access.op);
-                Some(this.read(access.pointer, Reading::Modular))
+                let offset_from = |at: &Value| Some(at.defined_by::<llvm::Gep>(ir)?.operand(ir, 0));
+                let base = successors(Some(access.pointer), offset_from).last();
+                let base = base.unwrap_or(access.pointer);
+                let cases =
+                    originals(ir, base).into_iter().filter(|&it| inputs(it).contains(&input));
+                let ends: Vec<_> =
+                    cases.map(|it| self.addresses(access, Some([base, it]))).collect();
+                self.hull(&ends)
             }
-            Subscripts::RowMajor(_) => this.any_element(access),
-            Subscripts::Other => None,
-        });
+            Subscripts::RowMajor(_) => {
+                self.seen_from(View::default(), |this| this.any_element(access))
+            }
+            Subscripts::Other => Default::default(),
+        };
         let is_sized = access.bytes < u32::MAX.into();
         [start, last.filter(|_| is_sized).map(|last| last.offset(access.bytes.into()))]
+    }
+
+    /// The least and the greatest address, in the `case` that one pointer is a copy of another.
+    fn addresses(&mut self, access: &Access, case: Option<[Value; 2]>) -> [Option<Form>; 2] {
+        self.seen_from(View::default(), |this| {
+            this.enter(access.op);
+            if let Some([copy, original]) = case {
+                let ends = this.ends_where_made(original);
+                let form = this.between(ends);
+                this.view.copies.insert(copy, form);
+                this.view.known.clear();
+            }
+            Some(this.read(access.pointer, Reading::Modular))
+        })
     }
 
     fn any_element(&mut self, access: &Access) -> Option<Form> {
@@ -193,6 +222,9 @@ impl<'a> Bounds<'a> {
     /// The form that follows from how `value` is made, if it is right for this reading as it stands.
     fn expand(&mut self, value: Value, reading: Reading) -> Option<Form> {
         let ir = self.ir;
+        if let Some(form) = self.view.copies.get(&value) {
+            return (reading == Reading::Modular).then(|| form.clone());
+        }
         if let Some(constant) = value.constant(ir) {
             let bits = constant.as_bits()?;
             let signed = value.ty(ir).scalar()?.sign_extend(bits);

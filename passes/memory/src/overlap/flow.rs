@@ -1,6 +1,6 @@
 //! What loops and selections tell about the values in them.
 
-use weftc_analysis::{is_loop, without_poison_flags};
+use weftc_analysis::{is_loop, originals, without_poison_flags};
 use weftc_arith::{self as arith, IntPredicate};
 use weftc_core::{Block, Definition, Ir, Op, OpView, Value};
 use weftc_raise::emit::{body, is_poison, yielded};
@@ -276,8 +276,36 @@ impl Bounds<'_> {
             None => index,
         };
         let (carried, (count, _)) = (Carried::of(ir, a_loop, slot), self.iteration(a_loop));
-        let gained = self.gained(carried, &count, reading)?;
-        Some(self.read(carried.initial, reading).plus(&gained, 1))
+        self.carried(carried, &count, reading)
+    }
+
+    /// A carried value after `count` iterations.
+    fn carried(&mut self, carried: Carried, count: &Form, reading: Reading) -> Option<Form> {
+        match self.gained(carried, count, reading) {
+            Some(gained) => Some(self.read(carried.initial, reading).plus(&gained, 1)),
+            None if reading == Reading::Modular => self.kept(carried.current),
+            None => None,
+        }
+    }
+
+    /// A carried value that keeps one of several, as the index of a maximum does.
+    fn kept(&mut self, value: Value) -> Option<Form> {
+        if !self.open.insert(value) {
+            return None;
+        }
+        let originals = originals(self.ir, value).into_iter();
+        let ends: Vec<_> = originals.map(|original| self.ends_where_made(original)).collect();
+        self.open.pop();
+        let ends = self.hull(&ends);
+        ends.iter().all(Option::is_some).then(|| self.between(ends))
+    }
+
+    /// Fixed bounds on all that `value` ever is.
+    pub(super) fn ends_where_made(&mut self, value: Value) -> [Option<Form>; 2] {
+        self.seen_from(View::default(), |this| {
+            this.enter(value.block(this.ir)?.terminator(this.ir)?);
+            Some(this.read(value, Reading::Modular))
+        })
     }
 
     fn counter(&mut self, counted: scf::For) -> Form {
@@ -295,8 +323,7 @@ impl Bounds<'_> {
         let ir = self.ir;
         if op.is::<scf::For>(ir) {
             let (carried, trips) = (Carried::of(ir, op, index), self.trips(op));
-            let gained = self.gained(carried, &trips, reading)?;
-            Some(self.read(carried.initial, reading).plus(&gained, 1))
+            self.carried(carried, &trips, reading)
         } else if let Some(tested) = op.cast::<scf::While>(ir) {
             Some(self.read(tested.condition_op(ir).operand(ir, index + 1), reading))
         } else {

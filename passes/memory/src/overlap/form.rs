@@ -19,7 +19,7 @@ const MAX_DEPTH: u32 = 96;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct AtMost(pub(super) Term, pub(super) Term);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Side {
     Lower,
     Upper,
@@ -104,6 +104,8 @@ pub(super) struct View {
     pub(super) known: Map<(Value, Reading), Form>,
     /// The values that nothing is known about but their type.
     pub(super) leaves: Map<Value, Form>,
+    /// The chosen pointers for which one case is being looked at.
+    pub(super) copies: Map<Value, Form>,
     /// For each loop, the number of the iteration, and that of the last one.
     pub(super) iterations: Map<Op, (Form, Option<Form>)>,
 }

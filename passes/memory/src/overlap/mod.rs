@@ -5,8 +5,8 @@ mod expand;
 mod flow;
 mod form;
 mod in_place;
+mod limits;
 mod preload;
-mod rows;
 mod term;
 
 use weftc_analysis::{Access, Dependences, root_inputs};
@@ -19,8 +19,8 @@ use weftc_structured::{SpatialRegion, scf};
 pub(crate) use self::form::Bounds;
 use self::{
     form::{AtMost, Form},
+    limits::Limits,
     preload::Preloads,
-    rows::Caps,
     term::Term,
 };
 use crate::survey::Survey;
@@ -30,21 +30,11 @@ use crate::survey::Survey;
 const SHORTEST_IN_PLACE: i128 = 16;
 
 /// Accesses whose bytes are tested as one range.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Group {
-    /// The inputs that their addresses come from; `None` if they may come from elsewhere.
-    inputs: Option<Vec<usize>>,
+    /// The input that their addresses come from; `None` if they may come from elsewhere.
+    input: Option<usize>,
     writes: bool,
-}
-
-impl Group {
-    fn only_input(&self) -> Option<usize> {
-        self.inputs.as_ref().filter(|inputs| inputs.len() == 1).map(|inputs| inputs[0])
-    }
-
-    fn inputs(&self) -> impl Iterator<Item = usize> {
-        self.inputs.iter().flatten().copied()
-    }
 }
 
 /// The accesses that may meet through different inputs.
@@ -57,19 +47,28 @@ struct Hazards {
 
 impl Hazards {
     fn of(ir: &Ir, region: SpatialRegion, dependences: &Dependences) -> Self {
-        let group = |access: &Access| Group {
-            inputs: root_inputs(ir, region, access.pointer),
-            writes: access.stored.is_some(),
+        // An access whose pointer is chosen among inputs is in a group for each.
+        let groups = |access| {
+            let &Access { pointer, stored, .. } = access;
+            let inputs = root_inputs(ir, region, pointer);
+            let inputs = inputs.map_or(vec![None], |all| all.into_iter().map(Some).collect());
+            inputs.into_iter().map(move |input| (access, Group { input, writes: stored.is_some() }))
         };
-        let accesses: Vec<_> = dependences.accesses().map(|it| (it, group(it))).collect();
+        let accesses: Vec<_> = dependences.accesses().flat_map(groups).collect();
+        let inputs = region.body_block(ir).arguments(ir);
+        let need_a_test = |(x, y): (usize, usize)| {
+            x != y && dependences.may_share_an_object(ir, [inputs[x], inputs[y]])
+        };
         let mut hazards = Self::default();
         for (index, first) in accesses.iter().enumerate() {
             for second in &accesses[index..] {
                 let ((a, x), (b, y)) = (first, second);
-                let is_one_input = x.only_input().is_some() && x.inputs == y.inputs;
-                if (x.writes || y.writes) && !is_one_input && dependences.may_alias(a.op, b.op) {
+                if (x.writes || y.writes)
+                    && dependences.may_alias(a.op, b.op)
+                    && x.input.zip(y.input).is_none_or(need_a_test)
+                {
                     let mut pair = [first, second].map(|(access, group)| {
-                        let entry = hazards.groups.entry(group.clone());
+                        let entry = hazards.groups.entry(*group);
                         let index = entry.index();
                         entry.or_default().insert(access.op);
                         index
@@ -83,14 +82,14 @@ impl Hazards {
     }
 
     fn inputs(&self, pair: [usize; 2]) -> impl Iterator<Item = usize> {
-        pair.into_iter().filter_map(|group| self.groups.keys().nth(group)).flat_map(Group::inputs)
+        pair.into_iter().filter_map(|group| self.groups.get_index(group)?.0.input)
     }
 
     /// The inputs whose pairs can all be tested.
     fn testable(&self, can_test: impl Fn([usize; 2]) -> bool) -> Vec<usize> {
         let untested = self.pairs.iter().filter(|&&pair| !can_test(pair));
         let barred: Set<_> = untested.flat_map(|&pair| self.inputs(pair)).collect();
-        let mut inputs: Vec<_> = self.groups.keys().flat_map(Group::inputs).collect();
+        let mut inputs: Vec<_> = self.groups.keys().filter_map(|group| group.input).collect();
         inputs.retain(|input| !barred.contains(input));
         inputs.sort_unstable();
         inputs.dedup();
@@ -104,10 +103,10 @@ pub(crate) fn decide(survey: &Survey, out: &mut Offspring) -> Result<()> {
         return Ok(());
     }
     let (hazards, preloads) = (Hazards::of(ir, region, &survey.dependences), Preloads::of(survey));
-    let inputs: Set<_> = hazards.groups.keys().flat_map(Group::inputs).collect();
+    let inputs: Set<_> = hazards.groups.keys().filter_map(|group| group.input).collect();
     let may_meet = !hazards.pairs.is_empty() && inputs.len() + preloads.pointers(ir) > 1;
-    let caps = || Caps::of(&mut Bounds::new(ir, &survey.layout, region), &survey.dependences);
-    if !may_meet && caps().is_empty() {
+    let limits = || Limits::of(&mut Bounds::new(ir, &survey.layout, region), &survey.dependences);
+    if !may_meet && limits().is_empty() {
         return Ok(());
     }
     let choice = survey.choice("overlap-test", region.loc(ir));
@@ -129,14 +128,14 @@ fn add_test(edit: &mut Edit, layout: &DataLayout) -> Result<()> {
     let dependences = Dependences::of(ir, *region, layout);
     let hazards = Hazards::of(ir, region, &dependences);
     let mut bounds = Bounds::new(ir, layout, region);
-    let caps = Caps::of(&mut bounds, &dependences);
+    let limits = Limits::of(&mut bounds, &dependences);
     let (mut extents, mut unbounded) = (Vec::new(), None);
     for (group, accesses) in &hazards.groups {
         let mut ends = Vec::new();
         for &op in accesses {
-            let access = Access::of(ir, op, layout);
-            let access = access.filter(|_| group.only_input().is_some());
-            let extent = access.map(|access| bounds.extent(&access)).unwrap_or_default();
+            let access = Access::of(ir, op, layout).zip(group.input);
+            let extent =
+                access.map(|(access, input)| bounds.extent(&access, input)).unwrap_or_default();
             unbounded = unbounded.or(extent.contains(&None).then_some(op));
             ends.push(extent);
         }
@@ -154,12 +153,12 @@ fn add_test(edit: &mut Edit, layout: &DataLayout) -> Result<()> {
     if listed.is_empty() {
         listed = hazards.testable(|pair| !gaps(pair).is_empty());
     }
-    if listed.is_empty() && caps.is_empty() {
+    if listed.is_empty() && limits.is_empty() {
         let loc = unbounded.map_or(region.loc(ir), |op| op.loc(ir));
         return Err(Diagnostic::error(loc, "the range of this access is not known at launch")
             .with_help("declare the pointers `restrict` if their arrays never overlap"));
     }
-    let mut clauses: Set<_> = caps.tests().map(|test| vec![test]).collect();
+    let mut clauses: Set<_> = limits.tests().map(|test| vec![test]).collect();
     for &pair in &hazards.pairs {
         if hazards.inputs(pair).any(|input| listed.contains(&input)) {
             let gaps = gaps(pair);
@@ -194,7 +193,7 @@ fn add_test(edit: &mut Edit, layout: &DataLayout) -> Result<()> {
     let atoms = bounds.atoms;
     let is_apart = emit::emit(Builder::before(edit.ir(), *region), region, &atoms, &clauses);
     branch(edit.ir(), region, is_apart, &listed);
-    caps.impose(edit.ir(), &atoms);
+    limits.impose(edit.ir(), &atoms);
     Ok(())
 }
 

@@ -1,7 +1,8 @@
-//! The sizes up to which the subscripts of `a[i][j]` stay in their rows.
+//! The sizes and strides within which the accesses of one array stay apart.
 //!
-//! LLVM IR does not promise that they do. Once the test has seen that a size is within its cap, the
-//! region takes the lesser of the two, from which the dependence analysis learns it.
+//! LLVM IR does not promise that the subscripts of `a[i][j]` stay in their rows, nor that `a[i * k]`
+//! moves. Once the test has seen that a number is within its limit, the region takes the lesser or
+//! the greater of the two, from which the dependence analysis learns it.
 
 use std::collections::BTreeMap;
 
@@ -14,34 +15,50 @@ use weftc_structured::scf;
 
 use super::{
     expand::Reading,
-    form::{AtMost, Bounds, FUEL, Form, View},
-    term::{Atom, Atoms, Term},
+    form::{AtMost, Bounds, FUEL, Form, Side, View},
+    term::{Atom, Atoms, Range, Term},
 };
 
 /// clang also spells a small stride, as in `p[2 * i + k]`, with an array type.
 const MIN_ROW: i64 = 8;
 
-/// The greatest value of each atom, which is a value of the region.
+/// The least or the greatest value of each atom, which is a value of the region.
 #[derive(Default)]
-pub(super) struct Caps(Map<usize, i128>);
+pub(super) struct Limits(Map<(usize, Side), i128>);
 
-impl Caps {
+impl Limits {
     /// For the arrays that the region writes.
     pub(super) fn of(bounds: &mut Bounds, dependences: &Dependences) -> Self {
         let (ir, region) = (bounds.ir, bounds.region);
         let roots = |access: &Access| root_inputs(ir, region, access.pointer);
         let stores = dependences.accesses().filter(|access| access.stored.is_some());
         let written: Vec<_> = stores.filter_map(roots).collect();
-        let mut caps = Self::default();
+        let mut limits = Self::default();
         for access in dependences.accesses() {
             if roots(access).is_some_and(|roots| written.contains(&roots)) {
-                caps.add(bounds, access);
+                limits.cap_sizes(bounds, access);
+            }
+            if access.stored.is_some() {
+                limits.floor_stride(bounds, access);
             }
         }
-        caps
+        limits
     }
 
-    fn add(&mut self, bounds: &mut Bounds, access: &Access) -> Option<()> {
+    /// Has the stride with which a store's innermost loop moves be positive.
+    fn floor_stride(&mut self, bounds: &mut Bounds, store: &Access) -> Option<()> {
+        (bounds.view, bounds.fuel) = (View::default(), FUEL);
+        bounds.enter(store.op);
+        let (_, stride) = bounds.read(store.pointer, Reading::Modular).factors.pop_last()?;
+        let (atom, [lowest, _]) = sole_integer(bounds, &stride)?;
+        let lowest = bounds.view.floors.get(&atom).map_or(lowest, |&floor| floor.max(lowest));
+        let is_given = matches!(bounds.atoms.get(atom).0, Atom::Value { value, .. } if value.defining_op().is_none());
+        (stride.constant == 0 && lowest < 1 && is_given)
+            .then(|| self.0.insert((atom, Side::Lower), 1))?;
+        Some(())
+    }
+
+    fn cap_sizes(&mut self, bounds: &mut Bounds, access: &Access) -> Option<()> {
         let (ir, region) = (bounds.ir, *bounds.region);
         // An access that some iterations skip may not reach its bounds, and would cap too low.
         let owners = || access.op.ancestors(ir).take_while(|&op| op != region);
@@ -68,14 +85,13 @@ impl Caps {
             let (least, most, length) = (least?.base.as_number()?, most?.base, row / stride);
             first += least * i128::from(stride);
             let room = i128::from(length) - 1 - first.rem_euclid(row.into()) / i128::from(stride);
-            if let [(&atom, &scale @ 1..)] = most.parts.iter().collect::<Vec<_>>()[..]
-                && let (Atom::Value { value, .. }, [_, highest]) = bounds.atoms.get(atom)
-                && value.ty(ir).int_width().is_some()
+            if let Some((atom, [_, highest])) = sole_integer(bounds, &most)
                 && length >= MIN_ROW
             {
-                let cap = (room + least - most.constant).div_euclid(scale);
+                let cap = (room + least - most.constant).div_euclid(most.parts[&atom]);
                 if (1..highest).contains(&cap) {
-                    self.0.entry(atom).and_modify(|own| *own = cap.min(*own)).or_insert(cap);
+                    let own = self.0.entry((atom, Side::Upper)).or_insert(cap);
+                    *own = cap.min(*own);
                 }
             }
         }
@@ -87,12 +103,15 @@ impl Caps {
     }
 
     pub(super) fn tests(&self) -> impl Iterator<Item = AtMost> {
-        self.0.iter().map(|(&atom, &cap)| AtMost(Term::atom(atom), Term::number(cap)))
+        self.0.iter().map(|(&(atom, side), &limit)| match side {
+            Side::Lower => AtMost(Term::number(limit), Term::atom(atom)),
+            Side::Upper => AtMost(Term::atom(atom), Term::number(limit)),
+        })
     }
 
     /// Changes no value on the launches that pass the tests.
     pub(super) fn impose(&self, ir: &mut Ir, atoms: &Atoms) {
-        for (&atom, &cap) in &self.0 {
+        for (&(atom, side), &limit) in &self.0 {
             let (&Atom::Value { value, is_signed }, _) = atoms.get(atom) else { continue };
             let position = match value.definition(ir) {
                 Definition::Result(op, _) => Position::After(op),
@@ -100,10 +119,22 @@ impl Caps {
             };
             let (ty, loc, uses) = (value.ty(ir), value.loc(ir), value.uses(ir));
             let b = &mut Builder::new(ir, position, loc);
-            let cap = b.int(cap, ty);
-            let least = if is_signed { arith::MinSI::DEF } else { arith::MinUI::DEF };
-            let capped = b.value(NewOp::new(least).operands([value, cap]).result(ty));
-            uses.iter().for_each(|used| used.op.set_operand(ir, used.index, capped));
+            let limit = b.int(limit, ty);
+            let nearer = match (side, is_signed) {
+                (Side::Lower, true) => arith::MaxSI::DEF,
+                (Side::Lower, false) => arith::MaxUI::DEF,
+                (Side::Upper, true) => arith::MinSI::DEF,
+                (Side::Upper, false) => arith::MinUI::DEF,
+            };
+            let limited = b.value(NewOp::new(nearer).operands([value, limit]).result(ty));
+            uses.iter().for_each(|used| used.op.set_operand(ir, used.index, limited));
         }
     }
+}
+
+/// The one atom of `term` with its range, if that is an integer of the region and its factor is positive.
+fn sole_integer(bounds: &Bounds, term: &Term) -> Option<(usize, Range)> {
+    let [(&atom, 1..)] = term.parts.iter().collect::<Vec<_>>()[..] else { return None };
+    let (Atom::Value { value, .. }, range) = bounds.atoms.get(atom) else { return None };
+    value.ty(bounds.ir).int_width().map(|_| (atom, range))
 }

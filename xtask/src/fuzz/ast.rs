@@ -123,6 +123,8 @@ pub(super) enum Stmt {
     Move(Place, Option<Place>, Expr),
     /// Moves an array's cursor.
     Advance(usize, i8),
+    /// Exchanges two flat parameters of one type that are not `restrict`.
+    Swap([usize; 2]),
     /// Assigns what the helper returns. In the helper it is left out.
     Call(usize, Vec<Expr>),
     If(Expr, Block, Block),
@@ -308,7 +310,9 @@ impl Stmt {
                 let Loop { low, high, step, condition, staged, body, .. } = &mut **own;
                 ([low, high, step].into_iter().chain(condition).chain(staged).collect(), vec![body])
             }
-            Self::Advance(..) | Self::Break | Self::Continue | Self::Leave => (vec![], vec![]),
+            Self::Advance(..) | Self::Swap(_) | Self::Break | Self::Continue | Self::Leave => {
+                (vec![], vec![])
+            }
         }
     }
 }

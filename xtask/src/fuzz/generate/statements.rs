@@ -219,8 +219,18 @@ impl Writer<'_> {
         let staged = self.dice.percent(8).then(|| self.any_value(1));
         self.loops.pop();
         self.loops.push((id, staged.is_some()));
-        let body =
+        let mut body =
             self.block(if self.is_regular && self.loops.len() < self.deepest { 1 } else { 3 });
+        if self.dice.percent(if body.iter().any(|it| matches!(it, Stmt::Loop(_))) { 50 } else { 5 })
+        {
+            let other = self.dice.0.usize(1..self.arrays.len());
+            let swap = Stmt::Swap([self.dice.0.usize(..other), other]);
+            body.push(if self.dice.percent(75) {
+                swap
+            } else {
+                Stmt::If(self.condition(), vec![swap], vec![])
+            });
+        }
         self.loops.pop();
         Stmt::Loop(Box::new(Loop { id, form, low, high, step, condition, staged, body }))
     }

@@ -179,6 +179,16 @@ impl Printer<'_> {
         self.line(line);
     }
 
+    pub(super) fn swap(&mut self, arrays: [usize; 2]) {
+        let is_free = |&array: &usize| self.program.arrays[array].storage == Storage::Pointer;
+        if self.program.are_alike(arrays) && arrays.iter().all(is_free) {
+            self.found.swapped.extend(arrays);
+            let (ty, [a, b]) =
+                (self.program.element_name(arrays[0]), arrays.map(|it| self.array(it)));
+            self.line(format!("do {{ {ty} *old = {a}; {a} = {b}, {b} = old; }} while (0);"));
+        }
+    }
+
     fn reach(&self, array: usize) -> Range {
         self.known.cursors.get(&array).copied().unwrap_or_default()
     }
@@ -187,7 +197,11 @@ impl Printer<'_> {
     pub(super) fn walks(&self, array: usize) -> bool {
         let own = self.program.arrays[array];
         let stays_inside = is_within(self.reach(array), self.program.bounds(own).1);
-        own.is_walked && own.rows.is_none() && own.storage != Storage::Table && stays_inside
+        own.is_walked
+            && !self.known.swapped.contains(&array)
+            && own.rows.is_none()
+            && own.storage != Storage::Table
+            && stays_inside
     }
 
     /// It has the range of its type, so that no loop's trips depend on a cursor's reach.

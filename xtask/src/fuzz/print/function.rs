@@ -17,6 +17,8 @@ pub(super) struct Uses {
     pub variables: BTreeSet<usize>,
     /// How far each array's cursor may move.
     pub cursors: BTreeMap<usize, Range>,
+    /// No other pointer is measured against these.
+    pub swapped: BTreeSet<usize>,
     pub calls_helper: bool,
 }
 
@@ -107,6 +109,7 @@ impl Printer<'_> {
                 *if *by < 0 { least } else { most } += i128::from(*by) * trips;
                 self.line(format!("c{array} += {by};"));
             }
+            Stmt::Swap(arrays) => self.swap(*arrays),
             Stmt::Call(variable, arguments) => self.call(*variable, arguments),
             Stmt::If(condition, then, otherwise) => {
                 let condition = self.expr(condition);

@@ -134,7 +134,9 @@ impl Printer<'_> {
             _ => range,
         };
         let sign = if counts_down { '-' } else { '+' };
-        let along = along.filter(|&array| self.program.arrays[array].is_flat_parameter());
+        let along = along.filter(|array| {
+            self.program.arrays[*array].is_flat_parameter() && !self.known.swapped.contains(array)
+        });
         let (declared, base, value) = match along.map(|array| (array, self.array(array))) {
             None => (format!("{counter} "), String::new(), Value::new(&name, counter)),
             Some((array, base)) => {

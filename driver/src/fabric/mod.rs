@@ -1,6 +1,7 @@
 //! `weftc fabric`, and the Fabric that `--fabric` names.
 
 mod describe;
+mod image;
 mod new;
 
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ pub(crate) enum Command {
 Examples:
   weftc fabric show small
   weftc fabric show wide.mlir --area --dot wide.dot
-  weftc fabric show default --mlir")]
+  weftc fabric show default --mlir
+  weftc fabric show default --image out/config.bin")]
     Show {
         /// A built-in Fabric or a Fabric file
         #[arg(value_name = "NAME|FILE")]
@@ -35,6 +37,9 @@ Examples:
         /// Give the cells and logic depth of each kind of unit; a kind that no built-in has needs Yosys
         #[arg(long, conflicts_with = "mlir")]
         area: bool,
+        /// Check a configuration image against it, and list what the image sets
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["mlir", "area"])]
+        image: Option<PathBuf>,
         /// Also draw its tiles and links, for Graphviz
         #[arg(long, value_name = "FILE")]
         dot: Option<PathBuf>,
@@ -77,8 +82,9 @@ impl Command {
                         .collect::<String>(),
                 )
             }
-            Self::Show { fabric, mlir, area, dot } => {
+            Self::Show { fabric, mlir, area, image, dot } => {
                 let fabric = load(&fabric)?;
+                let image = image.map(|path| image::describe(&fabric, &path)).transpose()?;
                 if let Some(path) = &dot {
                     output::write_file(path, dot::fabric(&fabric).as_bytes())?;
                 }
@@ -88,7 +94,7 @@ impl Command {
                 output::print(&match (mlir, area) {
                     (true, _) => to_text(&fabric),
                     (_, true) => heading(&fabric) + &area::describe(&fabric)?,
-                    _ => heading(&fabric) + &kinds(&fabric),
+                    _ => heading(&fabric) + &image.unwrap_or_else(|| kinds(&fabric)),
                 })
             }
             Self::Measure { fabrics } => {

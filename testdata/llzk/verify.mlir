@@ -53,3 +53,23 @@ module attributes {llzk.lang} {
   // expected-error@+1 {{`@compute` needs the attribute `function.allow_witness`}}
   "function.def"() <{function_type = () -> !struct.type<@A>, sym_name = "compute", sym_visibility = "private"}> ({}) : () -> ()
 }
+
+// -----
+
+// expected-error@+1 {{3 elements do not fill !array.type<2,2 x index>}}
+global.def @g : !array.type<2,2 x index> = [[1, 2], [3]]
+
+// -----
+
+// expected-error@+1 {{must be a list}}
+global.def @g : !array.type<1 x index> = 1
+
+// -----
+
+// expected-error@+1 {{2 : index is no value of type i1}}
+global.def @g : !array.type<3 x i1> = [true, 1, 2]
+
+// -----
+
+// expected-error@+1 {{is no value of type !felt.type<"babybear">}}
+global.def @g : !felt.type<"babybear"> = 5 : <"goldilocks">

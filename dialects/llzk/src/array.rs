@@ -95,9 +95,8 @@ fn print_new(p: &mut OpPrinter, op: Op) {
 fn verify_new(op: Op, ir: &Ir) -> Result<()> {
     let (elements, ty) = (op.operand_group(ir, 0), op.result(ir, 0).ty(ir));
     let array = ArrayType::of(ty).expect("the constraint has passed");
-    let size = array.dimensions.iter().try_fold(1u64, |all, size| all.checked_mul(size.as_u64()?));
     let count = elements.len() as u64;
-    if count != 0 && size != Some(count) {
+    if count != 0 && array.size() != Some(count) {
         fail!(op.loc(ir), "{count} elements do not fill {ty}");
     }
     elements.iter().try_for_each(|&element| expect_unifies(op, ir, element, array.element))?;

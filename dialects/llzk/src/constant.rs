@@ -7,7 +7,7 @@ use std::{
 };
 
 use num_bigint::BigInt;
-use weftc_core::{Attr, Type};
+use weftc_core::{Attr, NewOp, Type};
 
 use crate::{FeltType, Fields, felt};
 
@@ -129,11 +129,34 @@ impl Constant {
         }
     }
 
+    /// The `arith.constant` or `felt.const` that gives this value.
+    pub fn to_op(&self) -> NewOp {
+        let op = match self {
+            Self::Int { .. } => weftc_arith::Constant::build(),
+            Self::Felt { .. } => felt::Const::build(),
+        };
+        op.attr("value", self.to_attr()).result(self.ty())
+    }
+
+    /// The number in a felt, or that of [`as_int`](Self::as_int).
+    pub fn to_bigint(&self) -> BigInt {
+        match self {
+            Self::Int { bits, .. } => self.as_int().unwrap_or(*bits as i64).into(),
+            Self::Felt { value, .. } => value.to_bigint(),
+        }
+    }
+
     /// The value that `poly.read_const` gives when it reads this binding as a `ty`. An integer can be
-    /// a felt or an `index`, and an `i1` if it is 0 or 1. A felt can only be its own type.
+    /// a felt or an `index`, and an `i1` if it is 0 or 1. A felt can only be its own type, though the
+    /// field that `fields` [assumes](Fields::assume) need not be named.
     pub fn read_as(&self, ty: Type, fields: &Fields) -> Option<Self> {
         if self.ty() == ty {
             return Some(self.clone());
+        }
+        if let Self::Felt { value, ty: own } = self {
+            let is_unnamed = [*own, ty].contains(&FeltType::default().ty());
+            let is_same = is_unnamed && fields.of(*own)? == fields.of(ty)?;
+            return is_same.then(|| Self::Felt { value: value.clone(), ty });
         }
         let value = self.as_int()?;
         if FeltType::of(ty).is_some() {
@@ -178,9 +201,6 @@ impl Constant {
 
 impl fmt::Display for Constant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Int { bits, .. } => self.as_int().unwrap_or(*bits as i64).fmt(f),
-            Self::Felt { value, .. } => value.fmt(f),
-        }
+        self.to_bigint().fmt(f)
     }
 }

@@ -69,7 +69,7 @@ impl Field {
         Self { word_prime: u64::try_from(&prime).ok(), prime: Intern::new(prime) }
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Some(Self::modulo(NAMED.iter().find(|field| field.0 == name)?.1.parse().ok()?))
     }
 

@@ -55,9 +55,10 @@ impl Fields {
         Ok(())
     }
 
-    /// Puts the felts that name no field in `field`, so that their arithmetic folds too.
-    pub fn assume(&mut self, field: Field) {
-        self.0.insert(FeltType::default().ty(), field);
+    /// Puts the felts that name no field in the field `name`, so that their arithmetic folds too.
+    pub fn assume(&mut self, name: &str) -> Result<()> {
+        self.0.insert(FeltType::default().ty(), self.named(name)?);
+        Ok(())
     }
 
     /// The field of a felt type.

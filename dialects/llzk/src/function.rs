@@ -61,7 +61,7 @@ op! {
 }
 
 /// What a function allows by having the name and the shape of a method.
-pub(crate) fn implied(name: &str, inputs: &[Type], results: &[Type]) -> &'static [&'static str] {
+fn implied(name: &str, inputs: &[Type], results: &[Type]) -> &'static [&'static str] {
     let is_struct = |ty: &Type| StructType::of(*ty).is_some();
     match (name, inputs, results) {
         ("compute", _, [own]) if is_struct(own) => &[ALLOW_WITNESS],
@@ -90,7 +90,8 @@ fn print_def(p: &mut OpPrinter, op: Op) {
     print(p, op);
 }
 
-pub(crate) fn signature(function: Op, ir: &Ir) -> (&'static [Type], &'static [Type]) {
+/// The types of the arguments and of the results of a [`Def`].
+pub fn signature(function: Op, ir: &Ir) -> (&'static [Type], &'static [Type]) {
     let ty = function.attr(ir, "function_type").and_then(Attr::as_type);
     ty.and_then(Type::signature).unwrap_or_default()
 }

@@ -1,12 +1,12 @@
 //! Global values.
 
 use weftc_core::{
-    Attr, Effect, Op, Result, Type,
+    Attr, Effect, Ir, Op, Result, Type,
     declare::{
         Syntax,
         constraints::{ANY, ANY_ATTR, SYMBOL_NAME_ATTR, TYPE_ATTR, UNIT_ATTR},
     },
-    op,
+    fail, op,
     text::{OpParser, OpPrinter, OpState, Parser, Printer},
 };
 
@@ -14,12 +14,15 @@ use crate::{
     ArrayType, COPY_OUT, FeltType, felt,
     syntax::{PATH_ATTR, print_other_attrs},
     types::{parse_argument, print_argument},
+    unify,
 };
 
 const HEAD: &str = "(`const` $constant^)? $sym_name `:` $type";
+/// How deep the lists of an initial value may nest.
+const MAX_NESTING: usize = 64;
 
 op! {
-    /// A global of a circuit.
+    /// A global of a circuit. The value of an array lists its elements in row-major order.
     pub Def = "global.def" {
         attrs {
             name = "sym_name": One(SYMBOL_NAME_ATTR),
@@ -29,6 +32,7 @@ op! {
         }
         traits: SYMBOL,
         syntax: Syntax::Custom { parse: parse_def, print: print_def },
+        verify: verify_def,
         verify_symbols: crate::verify::verify_if_last,
     }
 
@@ -59,13 +63,20 @@ fn parse_def<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()> {
     p.format(op, HEAD)?;
     if p.eat("=") {
         let element = element(op.get("type"));
-        let value = match p.peek("[") {
-            true => Attr::array(p.list("[", "]", |p| parse_element(p, element))?),
-            false => parse_element(p, element)?,
-        };
+        let (is_list, mut items) = (p.peek("["), Vec::new());
+        parse_elements(p, element, MAX_NESTING, &mut items)?;
+        let value = if is_list { Attr::array(items) } else { items[0] };
         op.attr("initial_value", value);
     }
     p.attr_dict(op)
+}
+
+/// Takes an element, or a list of them that may have a list for each row.
+fn parse_elements(p: &mut Parser, ty: Type, levels: usize, items: &mut Vec<Attr>) -> Result<()> {
+    if levels > 0 && p.peek("[") {
+        return p.list("[", "]", |p| parse_elements(p, ty, levels - 1, items)).map(drop);
+    }
+    parse_element(p, ty).map(|item| items.push(item))
 }
 
 fn parse_element(p: &mut Parser, ty: Type) -> Result<Attr> {
@@ -74,6 +85,38 @@ fn parse_element(p: &mut Parser, ty: Type) -> Result<Attr> {
     }
     let (value, stated) = felt::parse_literal(p)?;
     Ok(felt::constant(value, stated.filter(|&ty| FeltType::of(ty).is_some()).unwrap_or(ty)))
+}
+
+fn verify_def(op: Op, ir: &Ir) -> Result<()> {
+    let (declared, value) = (op.attr(ir, "type"), op.attr(ir, "initial_value"));
+    let Some((ty, value)) = declared.and_then(Attr::as_type).zip(value) else { return Ok(()) };
+    let items = match (ArrayType::of(ty), value.as_array()) {
+        (Some(array), Some(items)) => {
+            let count = items.len() as u64;
+            if array.size().is_some_and(|size| size != count) {
+                fail!(op.loc(ir), "{count} elements do not fill {ty}");
+            }
+            items
+        }
+        (Some(_), None) => fail!(op.loc(ir), "the value of {ty} must be a list"),
+        (None, _) => &[value],
+    };
+    let element = element(declared);
+    match items.iter().find(|&&item| !fits(item, element)) {
+        Some(item) => fail!(op.loc(ir), "{item} is no value of type {element}"),
+        None => Ok(()),
+    }
+}
+
+fn fits(item: Attr, ty: Type) -> bool {
+    match (felt::constant_of(item), item.as_int(), ty.scalar()) {
+        (Some((_, own)), ..) => unify(own, ty),
+        (_, Some(number), Some(scalar)) if !scalar.is_float() => {
+            // It may be written signed or unsigned.
+            (-(1 << (scalar.width() - 1))..1 << scalar.width()).contains(&number)
+        }
+        (_, number, _) => number.is_some() && FeltType::of(ty).is_some(),
+    }
 }
 
 fn print_def(p: &mut OpPrinter, op: Op) {

@@ -31,7 +31,7 @@ pub use field::{Field, FieldOp};
 pub use fields::Fields;
 pub use fold::{Fold, FoldError};
 pub use substitute::{Bindings, substitute, substitute_attr};
-pub use symbols::{Symbols, Template};
+pub use symbols::Symbols;
 pub use syntax::{MapOperands, map_operands};
 pub use types::{ArrayType, FeltType, PodType, StructType, type_variable, wildcard};
 pub use unify::{infer, is_concrete, unify};

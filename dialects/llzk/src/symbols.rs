@@ -27,14 +27,6 @@ struct Table {
     functions: Vec<Op>,
 }
 
-/// A `poly.template`, with its params and exprs in order.
-#[derive(Clone, Copy, Debug)]
-pub struct Template<'a> {
-    pub op: Op,
-    pub params: &'a [Op],
-    pub exprs: &'a [Op],
-}
-
 /// Whether `op` is a module that has `llzk.lang`.
 fn is_root(ir: &Ir, op: Op) -> bool {
     op.is::<ModuleOp>(ir) && op.attr(ir, ROOT).is_some()
@@ -85,7 +77,7 @@ impl Symbols {
     }
 
     /// The module at which the paths in `op` start: the nearest with `llzk.lang`, or else the top.
-    pub fn root(&self, ir: &Ir, op: Op) -> Op {
+    pub(crate) fn root(&self, ir: &Ir, op: Op) -> Op {
         let mut around = once(op).chain(op.ancestors(ir));
         around.find(|&op| is_root(ir, op) || op.parent_op(ir).is_none()).unwrap_or(op)
     }
@@ -150,10 +142,22 @@ impl Symbols {
         self.tables.get(&definition).map_or(&[], |table| &table.functions)
     }
 
-    /// The template around `op`.
-    pub fn template(&self, ir: &Ir, op: Op) -> Option<Template<'_>> {
-        let op = op.ancestors(ir).find(|op| op.is::<poly::Template>(ir))?;
-        let table = self.tables.get(&op)?;
-        Some(Template { op, params: &table.params, exprs: &table.exprs })
+    /// The `poly.template` that `op` is, or is in.
+    pub fn template(&self, ir: &Ir, op: Op) -> Option<Op> {
+        once(op).chain(op.ancestors(ir)).find(|op| op.is::<poly::Template>(ir))
+    }
+
+    /// The `poly.param`s of that template, in order.
+    pub fn params(&self, ir: &Ir, op: Op) -> &[Op] {
+        self.template_table(ir, op).map_or(&[], |table| &table.params)
+    }
+
+    /// The `poly.expr`s of that template, in order.
+    pub fn exprs(&self, ir: &Ir, op: Op) -> &[Op] {
+        self.template_table(ir, op).map_or(&[], |table| &table.exprs)
+    }
+
+    fn template_table(&self, ir: &Ir, op: Op) -> Option<&Table> {
+        self.tables.get(&self.template(ir, op)?)
     }
 }

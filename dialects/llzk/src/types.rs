@@ -76,6 +76,13 @@ impl ArrayType<'_> {
             [Attr::ty(self.element)].into_iter().chain(self.dimensions.iter().copied()),
         )
     }
+
+    /// The number of elements, if each dimension is a number.
+    pub(crate) fn size(self) -> Option<u64> {
+        let times =
+            |all: u64, size: &Attr| Some(all.saturating_mul(size.as_int()?.try_into().ok()?));
+        self.dimensions.iter().try_fold(1, times)
+    }
 }
 
 /// `!pod.type<[@name: type]>`: ordered records.

@@ -9,7 +9,7 @@ use weftc_interpret::{Arena, Host, Shape};
 use weftc_llzk_lowering::{ENTRY, Interface, Trial, lower, split};
 use weftc_passes::{Context, Pipeline};
 use weftc_special_math::{Grant, Lowered};
-use weftc_specialize::{MonomorphizeOptions, UnknownWhile, monomorphize};
+use weftc_specialize::{MonomorphizeOptions, UnknownLoop, monomorphize};
 use weftc_witness::{Inputs, Witness};
 
 use super::Args;
@@ -77,9 +77,11 @@ fn to_kernels(
     unnamed_field: Option<Name>,
     fabric: &Fabric,
 ) -> weftc_core::Result<(Program, Interface, Vec<Kernel>)> {
-    // A `while` may depend on the inputs. One that chooses a specialization still may not.
+    // A loop may depend on the inputs. One that chooses a specialization still may not.
     let mut options = MonomorphizeOptions::default();
-    options.discovery.unknown_while = UnknownWhile::Explore;
+    options.discovery.unknown_while = UnknownLoop::Explore;
+    options.discovery.unknown_for = UnknownLoop::Explore;
+    options.unnamed_field = unnamed_field;
     monomorphize(&mut circuit, &options)?;
     let (mut program, interface) = lower(&circuit, unnamed_field)?;
     let symbols =

@@ -1,8 +1,7 @@
 //! Teaches `canonicalize` to fold LLZK's ops, in the named fields and in those that a program declares.
 
-use weftc_arith as arith;
 use weftc_core::{Ir, NewOp, Op, inventory};
-use weftc_llzk::{Constant, Fields, Fold, felt};
+use weftc_llzk::{Constant, Fields, Fold};
 use weftc_simplify::Folder;
 
 inventory::submit!(Folder::new(&["felt", "bool", "cast", "poly"], |ir, module| {
@@ -17,10 +16,5 @@ fn fold(ir: &Ir, op: Op, fields: &Fields) -> Option<NewOp> {
         operands.map(|operand| Constant::from_attr(operand.constant(ir)?, fields)).collect();
     let operands = operands?;
     let value = Fold::of(op, ir, fields)?.apply(&operands, fields).ok()?;
-    let constant = match value {
-        Constant::Int { .. } => arith::Constant::build(),
-        Constant::Felt { .. } => felt::Const::build(),
-    };
-    let ty = op.result(ir, 0).ty(ir);
-    (value.ty() == ty).then(|| constant.attr("value", value.to_attr()).result(ty))
+    (value.ty() == op.result(ir, 0).ty(ir)).then(|| value.to_op())
 }

@@ -3,8 +3,6 @@
 mod discovery;
 mod monomorphize;
 
-pub use discovery::{
-    Discovered, Discovery, DiscoveryOptions, FamilyElement, Request, UnknownWhile,
-};
+pub use discovery::{Discovered, Discovery, DiscoveryOptions, FamilyElement, Request, UnknownLoop};
 pub use monomorphize::{MonomorphizeOptions, monomorphize};
 pub use weftc_llzk::Bindings;

@@ -40,6 +40,23 @@ impl Layout {
 }
 
 impl Machine<'_> {
+    /// The elements are subarrays where a type variable stands for an array.
+    pub(crate) fn array_of(&mut self, ty: Type, elements: Operands) -> Result<Value> {
+        // This refuses an array that is too large, before it is built.
+        self.layout(ty)?;
+        let mut items = Vec::with_capacity(elements.len());
+        for element in elements.iter() {
+            match element {
+                Value::Aggregate(part) if !part.layout.sizes.is_empty() => {
+                    self.spend(part.items.borrow().len() as u64)?;
+                    items.extend_from_slice(&part.items.borrow());
+                }
+                _ => items.push(element.copy()),
+            }
+        }
+        self.filled(ty, items)
+    }
+
     /// An element, or a subarray if there are fewer indices than dimensions.
     pub(crate) fn read_element(&mut self, array: &Aggregate, indices: Operands) -> Result<Value> {
         let (start, rest) = array.layout.locate(indices)?;

@@ -6,7 +6,7 @@ use weftc_core::{Attr, Diagnostic, Name, Op, Program, Result};
 use weftc_llzk::{Fields, StructType, function};
 
 use crate::{
-    Data, Inputs, Witness, constrain::Members, json::Json, machine::Machine, scope::Scope,
+    Data, Inputs, Witness, json::Json, machine::Machine, scope::Scope, snapshot::Members,
     unnamed::only_field, value::Value,
 };
 
@@ -54,9 +54,9 @@ impl<'p> Circuit<'p> {
         };
         let mut fields = Fields::new(ir, module)?;
         let unnamed_field =
-            options.field.map_or_else(|| only_field(program), |name| Ok(Some(name)))?;
+            options.field.map_or_else(|| only_field(program, &fields), |name| Ok(Some(name)))?;
         if let Some(name) = unnamed_field {
-            fields.assume(fields.named(&name)?);
+            fields.assume(&name)?;
         }
         let mut machine = Machine::new(program, fields, options.max_steps);
         let mut resolve = || {
@@ -86,8 +86,10 @@ impl<'p> Circuit<'p> {
     pub fn read_inputs(&mut self, file: Name, bytes: &[u8]) -> Result<Inputs> {
         let (json, machine) = (Json::parse(file, bytes)?, &mut self.machine);
         let loc = self.compute.loc(machine.ir);
-        let types =
-            machine.signature(self.compute).0.iter().map(|&ty| machine.bound_type(ty, &self.scope));
+        let types = function::signature(self.compute, machine.ir)
+            .0
+            .iter()
+            .map(|&ty| machine.bound_type(ty, &self.scope));
         let types = types.collect::<Result<Vec<_>>>();
         types
             .and_then(|types| machine.read_inputs(self.compute, &types, json))
@@ -120,11 +122,6 @@ impl<'p> Circuit<'p> {
             method(machine, self.definition, "constrain").filter(|_| is_checked)
         {
             let arguments: Vec<_> = results.into_iter().chain(arguments()).collect();
-            if machine.signature(constrain).0.len() != arguments.len() {
-                let message =
-                    "`@constrain` must take its struct, and then the arguments of `@compute`";
-                return Err(Diagnostic::error(constrain.loc(ir), message));
-            }
             machine.invoke(constrain, &self.scope, arguments).map_err(at(constrain))?;
         }
         Ok(Evaluation {

@@ -1,8 +1,8 @@
-//! From attributes and numbers to values.
+//! From attributes, numbers and globals to values.
 
 use num_bigint::BigInt;
-use weftc_core::{Attr, AttrKind, Result, Type};
-use weftc_llzk::{ArrayType, Constant, FeltType, felt};
+use weftc_core::{Attr, AttrKind, Op, Result, Type};
+use weftc_llzk::{ArrayType, Constant, FeltType, felt, global};
 
 use crate::{
     machine::Machine,
@@ -13,8 +13,9 @@ impl Machine<'_> {
     /// A template's argument or a global's initial value, read as `ty`.
     pub(crate) fn constant(&mut self, attr: Attr, ty: Type) -> Result<Value> {
         if let Some(array) = ArrayType::of(ty) {
-            let mut items = Vec::new();
-            self.flatten(attr, array.element, &mut items)?;
+            let items = attr.as_array().unwrap_or_default().iter();
+            let items =
+                items.map(|&item| self.constant(item, array.element)).collect::<Result<_>>()?;
             return self.filled(ty, items);
         }
         let mismatch = || fault(format!("{attr} is no value of type {ty}"));
@@ -34,11 +35,21 @@ impl Machine<'_> {
         self.number(&number, ty)?.ok_or_else(mismatch)
     }
 
-    fn flatten(&mut self, attr: Attr, element: Type, items: &mut Vec<Value>) -> Result<()> {
-        match attr.as_array() {
-            Some(parts) => parts.iter().try_for_each(|&part| self.flatten(part, element, items)),
-            None => self.constant(attr, element).map(|item| items.push(item)),
+    pub(crate) fn read_global(&mut self, global: Op) -> Result<Value> {
+        if let Some(value) = self.globals.get(&global) {
+            return Ok(value.copy());
         }
+        let (ir, scope) = (self.ir, self.bare_scope(global)?);
+        let definition = global.cast::<global::Def>(ir).expect("it was resolved as one");
+        let ty = definition.ty(ir).as_type().expect("the verifier requires a type");
+        let ty = self.bound_type(ty, &scope)?;
+        let value = match definition.initial_value(ir) {
+            Some(initial) => self.constant(initial, ty),
+            None => self.zero(ty),
+        };
+        let value = value.map_err(|error| error.or_at(global.loc(ir)))?;
+        self.globals.insert(global, value.copy());
+        Ok(value)
     }
 
     /// A felt is reduced. Any other type must be an integer that holds `number`, or this is `None`.

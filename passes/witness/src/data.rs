@@ -34,15 +34,6 @@ pub struct Difference<'a> {
 }
 
 impl Data {
-    /// The leaves, in order.
-    pub fn numbers(&self) -> Vec<&BigInt> {
-        match self {
-            Self::Number(number) => vec![number],
-            Self::Array(items) => items.iter().flat_map(Self::numbers).collect(),
-            Self::Record(records) => records.iter().flat_map(|it| it.1.numbers()).collect(),
-        }
-    }
-
     pub(crate) fn first_difference<'a>(&'a self, other: &'a Self) -> Option<Difference<'a>> {
         match (self, other) {
             (Self::Array(left), Self::Array(right)) if left.len() == right.len() => {

@@ -205,7 +205,7 @@ impl Machine<'_> {
             }
             Expression::ArrayOf(ty) => {
                 let ty = self.bound_type(ty, scope)?;
-                self.filled(ty, operands.iter().map(Value::copy).collect())?
+                self.array_of(ty, operands)?
             }
             Expression::ReadElement => {
                 self.read_element(operands.get(0).aggregate()?, operands.split_at(1).1)?

@@ -6,9 +6,9 @@ use weftc_llzk::{ArrayType, Constant, FeltType};
 
 use crate::{
     Data,
-    constrain::{MAX_NESTING, Members},
     json::Json,
     machine::Machine,
+    snapshot::{MAX_NESTING, Members},
     value::{Value, fault},
 };
 

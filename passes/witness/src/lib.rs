@@ -17,6 +17,7 @@ mod json;
 mod machine;
 mod scope;
 mod shape;
+mod snapshot;
 mod translate;
 mod unnamed;
 mod value;

@@ -76,11 +76,6 @@ impl<'p> Machine<'p> {
         found.ok_or_else(|| fault(format!("`{path}` names no `{}`", V::DEF.name)))
     }
 
-    pub(crate) fn signature(&self, function: Op) -> (&'static [Type], &'static [Type]) {
-        let ty = function.attr(self.ir, "function_type").and_then(Attr::as_type);
-        ty.and_then(Type::signature).unwrap_or_default()
-    }
-
     pub(crate) fn field_of(&self, ty: Type) -> Result<Field> {
         self.fields.of(ty).ok_or_else(|| {
             let name = FeltType::of(ty).and_then(|felt| felt.field);

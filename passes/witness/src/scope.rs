@@ -65,19 +65,15 @@ fn is_too_large(mut pending: Vec<Attr>) -> bool {
 impl Machine<'_> {
     /// The template around a definition, or else the definition itself.
     pub(crate) fn owner(&self, definition: Op) -> Op {
-        self.symbols.template(self.ir, definition).map_or(definition, |template| template.op)
-    }
-
-    fn parameter_ops(&self, owner: Op) -> &[Op] {
-        let body =
-            owner.is::<poly::Template>(self.ir).then(|| owner.region(self.ir, 0).entry(self.ir));
-        let template =
-            body.flatten().and_then(|body| self.symbols.template(self.ir, body.first_op(self.ir)?));
-        template.map_or(&[], |template| template.params)
+        self.symbols.template(self.ir, definition).unwrap_or(definition)
     }
 
     pub(crate) fn parameters_of(&self, owner: Op) -> Vec<Name> {
-        self.parameter_ops(owner).iter().filter_map(|op| op.symbol_name(self.ir)).collect()
+        self.symbols
+            .params(self.ir, owner)
+            .iter()
+            .filter_map(|op| op.symbol_name(self.ir))
+            .collect()
     }
 
     pub(crate) fn scope(&mut self, owner: Op, arguments: Vec<Option<Attr>>) -> Result<Rc<Scope>> {
@@ -89,7 +85,9 @@ impl Machine<'_> {
             return Err(fault(format!("a template's arguments have more than {MAX_PARTS} parts")));
         }
         let (ir, mut bindings) = (self.ir, Map::default());
-        for (parameter, &argument) in self.parameter_ops(owner).to_vec().into_iter().zip(&key.1) {
+        for (parameter, &argument) in
+            self.symbols.params(self.ir, owner).to_vec().into_iter().zip(&key.1)
+        {
             let Some((name, mut argument)) = parameter.symbol_name(ir).zip(argument) else {
                 continue;
             };
@@ -206,22 +204,5 @@ impl Machine<'_> {
             }
             _ => argument,
         })
-    }
-
-    pub(crate) fn read_global(&mut self, global: Op) -> Result<Value> {
-        if let Some(value) = self.globals.get(&global) {
-            return Ok(value.copy());
-        }
-        let (ir, scope) = (self.ir, self.bare_scope(global)?);
-        let definition = global.cast::<global::Def>(ir).expect("it was resolved as one");
-        let ty = definition.ty(ir).as_type().expect("the verifier requires a type");
-        let ty = self.bound_type(ty, &scope)?;
-        let value = match definition.initial_value(ir) {
-            Some(initial) => self.constant(initial, ty),
-            None => self.zero(ty),
-        };
-        let value = value.map_err(|error| error.or_at(global.loc(ir)))?;
-        self.globals.insert(global, value.copy());
-        Ok(value)
     }
 }

@@ -156,10 +156,7 @@ impl Translator<'_, '_> {
         let callee = *self.machine.resolve::<function::Def>(*call, name)?;
         let types = |values: &[Ssa]| values.iter().map(|value| value.ty(ir)).collect::<Vec<_>>();
         let (argument_types, result_types) = (types(&call.arguments(ir)), types(&call.results(ir)));
-        let (parameters, results) = self.machine.signature(callee);
-        if (parameters.len(), results.len()) != (argument_types.len(), result_types.len()) {
-            return Err(fault(format!("this call does not fit the type of `{name}`")));
-        }
+        let (parameters, results) = function::signature(callee, ir);
         let Machine { symbols, module, .. } = &*self.machine;
         let declared = Type::function(parameters.to_vec(), results.to_vec());
         Ok(Call {

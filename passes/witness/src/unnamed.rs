@@ -1,10 +1,12 @@
 //! Which field a bare `!felt.type` stands for.
 
-use weftc_core::{Attr, AttrKind, Diagnostic, Loc, Name, Program, Result, Set, TypeKind, Walk};
-use weftc_llzk::{FeltType, felt};
+use weftc_core::{
+    Attr, AttrKind, Diagnostic, Loc, Map, Name, Program, Result, Set, TypeKind, Walk,
+};
+use weftc_llzk::{FeltType, Fields, felt};
 
 /// The only field that the program names. It is an error if a felt needs one, and there is no only one.
-pub(crate) fn only_field(program: &Program) -> Result<Option<Name>> {
+pub(crate) fn only_field(program: &Program, fields: &Fields) -> Result<Option<Name>> {
     let (ir, mut survey) = (&program.ir, Survey::default());
     survey.attrs(program.module.attrs(ir).into_iter().map(|it| it.1), program.module.loc(ir));
     program.module.walk(ir, &mut |op| {
@@ -13,9 +15,12 @@ pub(crate) fn only_field(program: &Program) -> Result<Option<Name>> {
         survey.attrs(attrs.chain(results), op.loc(ir));
         Walk::Enter
     });
-    let names: Vec<_> = survey.names.into_iter().collect();
+    let names: Vec<_> = survey.names.keys().copied().collect();
     let cause = match (&names[..], survey.unnamed) {
-        ([only], _) => return Ok(Some(Name::new(only))),
+        ([only], _) => {
+            fields.named(only).map_err(|error| error.or_at(survey.names[only]))?;
+            return Ok(Some(Name::new(only)));
+        }
         (_, None) => return Ok(None),
         ([], _) => "nor does any other".to_owned(),
         (several, _) => format!("the program has several: {}", several.join(", ")),
@@ -28,7 +33,8 @@ pub(crate) fn only_field(program: &Program) -> Result<Option<Name>> {
 #[derive(Default)]
 struct Survey {
     seen: Set<Attr>,
-    names: Set<&'static str>,
+    /// Each with its first use.
+    names: Map<&'static str, Loc>,
     /// The first use of a felt type without a field.
     unnamed: Option<Loc>,
 }
@@ -43,14 +49,16 @@ impl Survey {
             match attr.kind() {
                 // A constant without a field adopts the field of its reader.
                 _ if let Some((_, ty)) = felt::constant_of(attr) => {
-                    self.names.extend(FeltType::of(ty).and_then(|it| it.field));
+                    pending.extend((ty != FeltType::default().ty()).then(|| Attr::ty(ty)));
                 }
                 AttrKind::Array(items) => pending.extend(items),
                 AttrKind::Type(ty) => match (FeltType::of(*ty), ty.kind(), ty.signature()) {
                     (Some(FeltType { field: None }), ..) => {
                         self.unnamed = self.unnamed.or(Some(loc))
                     }
-                    (Some(FeltType { field }), ..) => self.names.extend(field),
+                    (Some(FeltType { field: Some(name) }), ..) => {
+                        _ = self.names.entry(name).or_insert(loc)
+                    }
                     (_, TypeKind::Dialect { params, .. }, _) => pending.extend(params),
                     (.., Some((inputs, results))) => {
                         pending.extend(inputs.iter().chain(results).map(|&ty| Attr::ty(ty)));

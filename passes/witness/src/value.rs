@@ -76,10 +76,7 @@ impl Value {
     }
 
     pub(crate) fn number(&self) -> Result<BigInt> {
-        Ok(match self.scalar()? {
-            Constant::Felt { value, .. } => value.to_bigint(),
-            integer => integer.as_int().unwrap_or_default().into(),
-        })
+        self.scalar().map(Constant::to_bigint)
     }
 
     /// The type that the value really has, whichever it has been cast to.

@@ -64,12 +64,6 @@ impl Verifier<'_> {
         else {
             return Ok(());
         };
-        let (inputs, results) = function::signature(function, ir);
-        let name = function.symbol_name(ir);
-        if function::implied(name.as_deref().unwrap_or_default(), inputs, results).contains(&needed)
-        {
-            return Ok(());
-        }
         let message = format!("`{}` needs `{needed}` on its function", op.def(ir).name);
         Err(Diagnostic::error(op.loc(ir), message)
             .with_note(function.loc(ir), "the function is here"))

@@ -78,11 +78,8 @@ impl Verifier<'_> {
 
     fn definition(&mut self, definition: Op) -> Result<()> {
         let ir = self.ir;
-        let scope = match self.symbols.template(ir, definition) {
-            Some(template) => template.op,
-            None if definition.is::<poly::Template>(ir) => definition,
-            None => self.symbols.root(ir, definition),
-        };
+        let template = self.symbols.template(ir, definition);
+        let scope = template.unwrap_or_else(|| self.symbols.root(ir, definition));
         let mut result = self.op(definition, scope);
         definition.walk(ir, &mut |op| {
             if result.is_ok() {

@@ -92,7 +92,7 @@ impl Verifier<'_> {
     ) -> Result<()> {
         let ir = self.ir;
         let Some(ty) = self.symbols.respell(ir, ty, definition, op) else { return Ok(()) };
-        let bindings: Bindings = (self.params(definition).iter().zip(arguments))
+        let bindings: Bindings = (self.symbols.params(ir, definition).iter().zip(arguments))
             .filter(|&(_, &argument)| argument != wildcard())
             .filter_map(|(param, &argument)| Some((param.symbol_name(ir)?, argument)))
             .collect();

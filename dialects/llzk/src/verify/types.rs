@@ -75,14 +75,10 @@ impl Verifier<'_> {
         definition: Op,
         arguments: &[Attr],
     ) -> Result<()> {
-        let (expected, count) = (self.params(definition).len(), arguments.len());
+        let (expected, count) = (self.symbols.params(self.ir, definition).len(), arguments.len());
         if count != expected {
             fail!(op.loc(self.ir), "`{path}` takes {expected} template arguments, but has {count}");
         }
         Ok(())
-    }
-
-    pub(super) fn params(&self, definition: Op) -> &[Op] {
-        self.symbols.template(self.ir, definition).map_or(&[], |template| template.params)
     }
 }

@@ -52,11 +52,16 @@ pub(super) fn remove_unread(plan: &mut Plan) {
     retain(&mut plan.steps, &mut |_, action| holder(action).is_none_or(|it| live.contains(&it)));
 }
 
-/// Removes each clearing of a buffer that is then written whole before it is read.
-pub(super) fn remove_overwritten_clears(plan: &mut Plan) {
+/// Removes the zeros or constants that a buffer is given, if it is then written whole before it is read.
+pub(super) fn remove_overwritten_constants(plan: &mut Plan) {
     let survey = Survey::of(plan);
     let is_overwritten = |position: usize| {
-        let Action::Clear { to, count } = survey.steps[position].action else { return None };
+        let is_table = |id: BufferId| matches!(plan.buffers[id.0].storage, Storage::Table(_));
+        let (to, count) = match survey.steps[position].action {
+            Action::Clear { to, count } => (to, count),
+            Action::Copy { from, to, count } if is_table(from.buffer) => (to, count),
+            _ => return None,
+        };
         let mut later = survey.accesses[to.buffer.0].all.range(position + 1..);
         let write = *later.next()?;
         let (action, nest) = (survey.steps[write].action, survey.beside(position, write)?);

@@ -78,6 +78,14 @@ impl Draft {
         self.push(Action::Store { value, to: to.into() });
     }
 
+    /// Stores constants from `to` on. None may exceed the bound of its buffer.
+    pub(crate) fn copy_table(&mut self, bits: Vec<u64>, to: Address) {
+        let (Buffer { element, high, .. }, count) = (&self.buffers[to.buffer.0], bits.len() as u64);
+        let table = self.buffer(*element, count, *high);
+        self.buffers[table.0].storage = Storage::Table(bits);
+        self.push(Action::Copy { from: table.into(), to, count });
+    }
+
     /// An op that has a meaning, and cannot trap on these operands.
     pub(crate) fn compute(
         &mut self,

@@ -27,7 +27,7 @@ impl Plan {
     /// The function `name`, whose parameters are the buffers that are [`Storage::Passed`].
     pub(crate) fn into_program(mut self, name: Name, loc: Loc) -> Program {
         dead::remove_unread(&mut self);
-        dead::remove_overwritten_clears(&mut self);
+        dead::remove_overwritten_constants(&mut self);
         copies::use_sources(&mut self);
         copies::build_in_place(&mut self);
         dead::remove_unread(&mut self);

@@ -2,17 +2,10 @@
 
 use weftc_arith::IntPredicate;
 use weftc_core::{Attr, Op, Result, Type};
-use weftc_llzk::{ArrayType, MapOperands, PodType, StructType, map_operands};
+use weftc_llzk::{ArrayType, map_operands};
 
-use super::{Item, Translator, mismatch, place::Place, types::is_map, words};
-use crate::{
-    failure::Cause,
-    plan::Word,
-    shape::{Kind, stride},
-};
-
-/// The room of an array whose size has no smaller bound that is known.
-const UNBOUNDED_SIZE: u64 = 4096;
+use super::{Item, Translator, mismatch, place::Place, words};
+use crate::{failure::Cause, plan::Word, shape::Kind};
 
 impl Translator<'_> {
     pub(super) fn aggregate_op(&mut self, op: Op, operands: &[Item]) -> Result<Vec<Item>> {
@@ -59,7 +52,7 @@ impl Translator<'_> {
             return Ok(Item::Scalar(Word::constant(0, shape.leaves[0].ty)));
         }
         let object = self.allocate(&shape);
-        self.clear(&object.place);
+        self.initialize(user, &object.place, ty, &[])?;
         Ok(object.into())
     }
 
@@ -72,16 +65,11 @@ impl Translator<'_> {
             self.fill(&object.place, array.dimensions.len(), given)?;
             return Ok(object.into());
         }
-        self.clear(&object.place);
-        let maps = map_operands(op, ir).unwrap_or_default();
-        self.size_arrays(Some(&object.place), ty, &mut maps.iter())?;
+        self.initialize(op, &object.place, ty, &map_operands(op, ir).unwrap_or_default())?;
         let names = op.attr(ir, "initializedRecords").and_then(Attr::as_array).unwrap_or_default();
         for (name, item) in names.iter().zip(given) {
-            let name = name.as_symbol().or(name.as_str().map(Into::into));
-            self.write(
-                &name.and_then(|name| object.place.member(name)).ok_or_else(mismatch)?,
-                item,
-            )?;
+            let record = name.as_symbol().and_then(|name| object.place.member(name));
+            self.write(&record.ok_or_else(mismatch)?, item)?;
         }
         Ok(object.into())
     }
@@ -104,46 +92,6 @@ impl Translator<'_> {
                 })
             }
             _ => Err(mismatch()),
-        }
-    }
-
-    /// Sets the lengths that the affine maps in `ty` give, each from the next group of operands.
-    fn size_arrays(
-        &mut self,
-        place: Option<&Place>,
-        ty: Type,
-        maps: &mut std::slice::Iter<MapOperands>,
-    ) -> Result<()> {
-        if let Some(array) = ArrayType::of(ty) {
-            let Some((&size, inner)) = array.dimensions.split_first() else { return Ok(()) };
-            let inner = if inner.is_empty() {
-                array.element
-            } else {
-                ArrayType { dimensions: inner, ..array }.ty()
-            };
-            if let Some(operands) = is_map(size).then(|| maps.next()).flatten() {
-                let mut length = self.apply_map_to(size, operands)?;
-                if length.known().is_none() && length.high > UNBOUNDED_SIZE || !length.is_natural()
-                {
-                    length = self.at_most(length, UNBOUNDED_SIZE);
-                }
-                place.into_iter().for_each(|place| self.set_length(place, length));
-            }
-            match place.map(|place| (place, &place.shape.kind)) {
-                Some((place, Kind::Array { size, element, .. })) if element.is_open() => self
-                    .each_index(stride(*size), |this, at| {
-                        this.size_arrays(Some(&place.element(at)?), inner, maps)
-                    }),
-                _ => self.size_arrays(None, inner, maps),
-            }
-        } else if let Some(pod) = PodType::of(ty) {
-            pod.records.into_iter().try_for_each(|(name, ty)| {
-                self.size_arrays(place.and_then(|place| place.member(name)).as_ref(), ty, maps)
-            })
-        } else {
-            let arguments = StructType::of(ty).map(|it| it.arguments).unwrap_or_default();
-            arguments.iter().filter(|&&it| is_map(it)).for_each(|_| _ = maps.next());
-            Ok(())
         }
     }
 

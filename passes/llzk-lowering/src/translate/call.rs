@@ -1,13 +1,10 @@
 //! Calls, which are inlined. A rolled call chooses among its specializations by its map operands.
 
-use weftc_arith::{AndI, IntPredicate, OrI};
-use weftc_core::{Attr, Diagnostic, Loc, Name, Op, Result, Type, fail};
-use weftc_llzk::{Constant, FeltType, StructType, cast::Overflow, map_operands, structure};
+use weftc_arith::OrI;
+use weftc_core::{Attr, Diagnostic, Loc, Name, Op, Result, fail};
+use weftc_llzk::{StructType, map_operands, structure};
 
-use super::{
-    Item, Translator,
-    types::{arguments_of, is_map},
-};
+use super::{Item, Translator};
 use crate::{failure::Cause, plan::Word};
 
 const MAX_DEPTH: usize = 200;
@@ -77,13 +74,8 @@ impl Translator<'_> {
                 self.is_concrete(callee).then_some((Word::flag(true), callee)),
             ));
         };
-        let spelled = StructType::of(ty).map(|it| it.arguments).unwrap_or_default();
-        let rolled = spelled.iter().enumerate().filter(|(_, argument)| is_map(**argument));
-        let mut values = Vec::new();
-        for ((position, &map), operands) in rolled.zip(&map_operands(call, ir).unwrap_or_default())
-        {
-            values.push((position, self.apply_map_to(map, operands)?));
-        }
+        let groups = map_operands(call, ir).unwrap_or_default();
+        let values = self.rolled_arguments(ty, &mut groups.iter())?;
         let listed = call.attr(ir, "poly.family_specializations").and_then(Attr::as_array);
         let mut ways = Vec::new();
         for definition in self.definitions(call, ty) {
@@ -92,26 +84,9 @@ impl Translator<'_> {
                 |ids: &[Attr]| values.is_empty() || id.is_some_and(|id| ids.contains(&id));
             let method = callee.symbol_name(ir).and_then(|name| self.symbols.get(definition, name));
             let Some(method) = method.filter(|_| listed.is_none_or(is_listed)) else { continue };
-            let mut is_it = Word::flag(true);
-            for &(position, value) in &values {
-                let Some(&argument) = arguments_of(ir, definition).get(position) else { continue };
-                let matches = self.is_argument(value, argument)?;
-                is_it = self.d.binary::<AndI>(is_it, matches);
-            }
-            ways.push((is_it, method));
+            ways.push((self.has_arguments(definition, &values)?, method));
         }
         Ok(ways)
-    }
-
-    /// Whether an index, given to a parameter, is normalized to `argument`.
-    fn is_argument(&mut self, mut value: Word, argument: Attr) -> Result<Word> {
-        let ty = Constant::from_attr(argument, self.fields).map(|it| it.ty());
-        let felt = ty.filter(|&ty| FeltType::of(ty).is_some());
-        if let Some(felt) = felt {
-            value = self.cast_to_felt(value, felt, Overflow::Wrap)?;
-        }
-        let argument = self.scalar(argument, felt.unwrap_or(Type::index()))?;
-        Ok(self.d.compare(IntPredicate::Eq, value, argument))
     }
 
     /// A function's path before it was cloned.

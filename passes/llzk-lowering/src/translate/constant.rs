@@ -4,10 +4,7 @@ use weftc_core::{Attr, Diagnostic, Loc, Op, Result, Set, Type, fail};
 use weftc_llzk::{ArrayType, Constant, FeltType, global};
 
 use super::{Item, Translator, place::Place};
-use crate::{
-    field::Modulus,
-    plan::{Action, Storage, Word},
-};
+use crate::{field::Modulus, plan::Word};
 
 impl Translator<'_> {
     pub(super) fn constant_op(&mut self, op: Op, operands: &[Item]) -> Result<Vec<Item>> {
@@ -50,8 +47,10 @@ impl Translator<'_> {
             (None, _) => self.zero(definition, ty)?,
             (Some(value), None) => Item::Scalar(self.scalar(value, ty)?),
             (Some(value), Some(array)) => {
-                let (shape, mut items) = (self.shape(definition, ty)?, Vec::new());
-                self.flatten(value, array.element, &mut items)?;
+                let values = value.as_array().unwrap_or_default().iter();
+                let items = values.map(|&it| self.scalar(it, array.element).map(Item::Scalar));
+                let items = items.collect::<Result<Vec<_>>>()?;
+                let shape = self.shape(definition, ty)?;
                 let object = self.allocate(&shape);
                 if items.is_empty() {
                     self.clear(&object.place);
@@ -64,20 +63,11 @@ impl Translator<'_> {
         Ok((ty, item))
     }
 
-    fn flatten(&self, attr: Attr, element: Type, items: &mut Vec<Item>) -> Result<()> {
-        match attr.as_array() {
-            Some(parts) => parts.iter().try_for_each(|&part| self.flatten(part, element, items)),
-            None => self.scalar(attr, element).map(|word| items.push(Item::Scalar(word))),
-        }
-    }
-
     pub(super) fn scalar(&self, attr: Attr, ty: Type) -> Result<Word> {
         let constant = Constant::from_attr(attr, self.fields);
         let word = if FeltType::of(ty).is_some() {
             self.modulus(ty)?;
-            let number = constant.and_then(|it| {
-                it.as_felt().map(|felt| felt.to_bigint()).or(it.as_int().map(Into::into))
-            });
+            let number = constant.map(|it| it.to_bigint());
             let residue =
                 number.zip(self.fields.of(ty)).map(|(number, field)| field.reduce(&number));
             residue.and_then(|residue| residue.try_into().ok()).map(Modulus::constant)
@@ -95,13 +85,7 @@ impl Translator<'_> {
         let [leaf] = array.shape.leaves[..] else { return false };
         let fits = leaf.count == bits.len() as u64 && bits.iter().all(|&it| it <= leaf.high);
         if fits {
-            let table = self.d.buffer(leaf.ty, leaf.count, leaf.high);
-            self.d.buffers[table.0].storage = Storage::Table(bits);
-            self.d.push(Action::Copy {
-                from: table.into(),
-                to: array.address(0),
-                count: leaf.count,
-            });
+            self.d.copy_table(bits, array.address(0));
         }
         fits
     }

@@ -8,9 +8,11 @@ mod aliases;
 mod branch;
 mod call;
 mod check;
+mod clones;
 mod constant;
 mod felt;
 mod integer;
+mod lengths;
 mod loops;
 mod place;
 mod types;
@@ -27,8 +29,8 @@ use crate::{
 };
 use aliases::Aliases;
 use check::Status;
+use clones::Clones;
 use place::Object;
-use types::Clones;
 
 /// The most ops that inlining and unrolling may visit, and the most steps and buffers that they make.
 const MAX_WORK: usize = 2_000_000;
@@ -43,7 +45,7 @@ pub(crate) struct Translated {
 pub(crate) fn translate(ir: &Ir, module: Op, unnamed_field: Option<Name>) -> Result<Translated> {
     let mut fields = Fields::new(ir, module)?;
     if let Some(name) = unnamed_field {
-        fields.assume(fields.named(&name)?);
+        fields.assume(&name)?;
     }
     let symbols = &Symbols::new(ir, module);
     let clones = &Clones::of(ir, module);
@@ -185,12 +187,7 @@ impl Translator<'_> {
         let (ir, outer) = (self.ir, self.d.loc);
         self.values.extend(block.arguments(ir).into_iter().zip(arguments.iter().cloned()));
         for op in block.ops(ir) {
-            self.work += 1;
-            if self.work.max(self.d.size()) > MAX_WORK {
-                let message =
-                    format!("with its calls inlined, the circuit has over {MAX_WORK} ops");
-                return Err(Diagnostic::error(op.loc(ir), message));
-            }
+            self.count_work().map_err(|error| error.or_at(op.loc(ir)))?;
             let operands = op.operands(ir).into_iter().map(|value| self.values[&value].clone());
             let operands: Vec<_> = operands.collect();
             if Some(op) == block.terminator(ir) {
@@ -207,6 +204,14 @@ impl Translator<'_> {
         Ok(Vec::new())
     }
 
+    fn count_work(&mut self) -> Result<()> {
+        self.work += 1;
+        if self.work.max(self.d.size()) > MAX_WORK {
+            fail!(Loc::Unknown, "with its calls inlined, the circuit has over {MAX_WORK} ops");
+        }
+        Ok(())
+    }
+
     fn op(&mut self, op: Op, operands: &[Item]) -> Result<Vec<Item>> {
         let (ir, def) = (self.ir, op.def(self.ir));
         match (def.dialect(), def.name) {
@@ -220,7 +225,7 @@ impl Translator<'_> {
             (_, "poly.unifiable_cast") => Ok(operands.to_vec()),
             (_, "llzk.nondet") => Ok(vec![self.zero(op, op.result(ir, 0).ty(ir))?]),
             (_, "felt.const" | "arith.constant") | ("global", _) => self.constant_op(op, operands),
-            (_, "bool.assert") => {
+            (_, "bool.assert" | "cf.assert") => {
                 self.assert(op, operands[0].word()?);
                 Ok(Vec::new())
             }

@@ -162,13 +162,20 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Sets the length of an open array. If it may lack the room, the next translation gives more.
+    /// Whether an open array can have this length. If not, the next translation gives it the room.
+    pub(super) fn has_room(&mut self, array: &Place, length: u64) -> bool {
+        let fits = length <= array.shape.leaves[0].high;
+        if !fits {
+            self.learned.open_size = self.learned.open_size.max(length);
+        }
+        fits
+    }
+
+    /// Sets the length of an open array.
     pub(super) fn set_length(&mut self, array: &Place, length: Word) {
         let room = array.shape.leaves[0].high;
-        if length.high > room {
-            self.learned.open_size = self.learned.open_size.max(length.high);
-        }
-        let length = if length.high > room { self.at_most(length, room) } else { length };
+        let length =
+            if self.has_room(array, length.high) { length } else { self.at_most(length, room) };
         self.d.store(array.address(0), length);
     }
 

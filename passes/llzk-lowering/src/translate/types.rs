@@ -1,9 +1,9 @@
-//! The shapes of LLZK types, and the clones that a rolled type stands for.
+//! The shapes of LLZK types.
 
 use std::rc::Rc;
 
-use weftc_core::{Attr, AttrKind, Diagnostic, Ir, Loc, Map, Name, Op, Result, Type, fail};
-use weftc_llzk::{ArrayType, Constant, FeltType, PodType, StructType, structure, unify, wildcard};
+use weftc_core::{Attr, AttrKind, Diagnostic, Loc, Name, Op, Result, Type, fail};
+use weftc_llzk::{ArrayType, Constant, FeltType, PodType, StructType};
 
 use super::Translator;
 use crate::{
@@ -11,25 +11,6 @@ use crate::{
     plan::Word,
     shape::{Member, Shape},
 };
-
-/// The specializations of each struct, by the path of their origin.
-pub(super) struct Clones(Map<Attr, Vec<Op>>);
-
-impl Clones {
-    pub(super) fn of(ir: &Ir, module: Op) -> Self {
-        let mut clones = Map::<_, Vec<_>>::default();
-        for op in module.descendants(ir).into_iter().filter(|op| op.is::<structure::Def>(ir)) {
-            op.attr(ir, "poly.origin")
-                .into_iter()
-                .for_each(|it| clones.entry(it).or_default().push(op));
-        }
-        Self(clones)
-    }
-}
-
-pub(super) fn arguments_of(ir: &Ir, clone: Op) -> &'static [Attr] {
-    clone.attr(ir, "poly.arguments").and_then(Attr::as_array).unwrap_or_default()
-}
 
 pub(super) fn is_map(attr: Attr) -> bool {
     matches!(attr.kind(), AttrKind::AffineMap(_))
@@ -58,7 +39,7 @@ impl Translator<'_> {
         } else if let Some(array) = ArrayType::of(ty) {
             let element = self.shape(user, array.element)?;
             array.dimensions.iter().rev().try_fold(element, |element, &dimension| {
-                let size = dimension.as_u64().filter(|_| dimension != wildcard());
+                let size = self.size(user, dimension);
                 Shape::array(size.unwrap_or(self.assumed.open_size), size.is_none(), element)
             })
         } else if let Some(pod) = PodType::of(ty) {
@@ -76,6 +57,15 @@ impl Translator<'_> {
         } else {
             fail!(Loc::Unknown, "a value of type {ty} cannot be lowered")
         }
+    }
+
+    /// The size that a dimension states, as a number or as a global.
+    pub(super) fn size(&self, user: Op, dimension: Attr) -> Option<u64> {
+        let size = match self.symbols.resolve(self.ir, user, dimension) {
+            Some(global) => global.attr(self.ir, "initial_value")?,
+            None => dimension,
+        };
+        Constant::from_attr(size, self.fields)?.to_bigint().try_into().ok()
     }
 
     pub(super) fn struct_shape(&mut self, definition: Op) -> Result<Rc<Shape>> {
@@ -96,41 +86,5 @@ impl Translator<'_> {
         let shape = Shape::record(members)?;
         self.shapes.insert(definition, Some(shape.clone()));
         Ok(shape)
-    }
-
-    /// The structs without parameters that a value of a struct type can be.
-    pub(super) fn definitions(&self, user: Op, ty: Type) -> Vec<Op> {
-        let ir = self.ir;
-        let Some((named, ty)) = self.symbols.struct_of(ir, user, ty).zip(StructType::of(ty)) else {
-            return Vec::new();
-        };
-        let Some(clones) = self.symbols.path(ir, named).and_then(|path| self.clones.0.get(&path))
-        else {
-            return Vec::from_iter(self.is_concrete(named).then_some(named));
-        };
-        let fits = |&clone: &Op| {
-            let mut pairs = ty.arguments.iter().zip(arguments_of(ir, clone));
-            pairs.all(|(&spelled, &actual)| self.may_be(spelled, actual))
-        };
-        clones.iter().copied().filter(fits).collect()
-    }
-
-    pub(super) fn is_concrete(&self, definition: Op) -> bool {
-        self.symbols.template(self.ir, definition).is_none_or(|template| template.params.is_empty())
-    }
-
-    /// Whether an argument as it was written can stand for one as it was normalized.
-    fn may_be(&self, spelled: Attr, actual: Attr) -> bool {
-        if let Some((spelled, actual)) = spelled.as_type().zip(actual.as_type()) {
-            return unify(spelled, actual);
-        }
-        let number = |attr| {
-            let constant = Constant::from_attr(attr, self.fields)?;
-            constant.as_felt().map(|felt| felt.to_bigint()).or(constant.as_int().map(Into::into))
-        };
-        let field = Constant::from_attr(actual, self.fields).and_then(|it| self.fields.of(it.ty()));
-        let normalized =
-            number(spelled).map(|it| field.map_or(it.clone(), |field| field.reduce(&it)));
-        is_map(spelled) || spelled == wildcard() || normalized == number(actual)
     }
 }

@@ -6,7 +6,7 @@ use weftc_core::{Result, Type, Value, eval::Scalar};
 use weftc_llzk::substitute;
 
 use super::{
-    UnknownWhile,
+    UnknownLoop,
     code::{Body, Slot, Step},
     endless::Tautology,
     evaluate::Evaluator,
@@ -37,7 +37,20 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    pub(super) fn count(&mut self, step: &Step, body: &Body, counter: Type) -> Result<()> {
+    pub(super) fn count(
+        &mut self,
+        step: &Step,
+        body: &Body,
+        counter: Type,
+        is_unsigned: bool,
+    ) -> Result<()> {
+        let is_unknown =
+            is_unsigned || step.operands[..3].iter().any(|&slot| self.integer(slot).is_none());
+        if is_unknown && self.discovery.options.unknown_for == UnknownLoop::Explore {
+            return self.explore(step, &[body]);
+        } else if is_unsigned {
+            return Err(self.unsigned_loop(step.op));
+        }
         let scalar = counter.scalar().unwrap_or(Scalar::WORD);
         let [lower, upper, stride] = self.bounds(step, scalar)?;
         let carried = body.arguments.start + 1..body.arguments.end;
@@ -102,7 +115,10 @@ impl Evaluator<'_> {
                 return Err(self.error(step.op, message).with_help(help));
             }
             match self.integer(condition) {
-                None => return self.explore(step, [before, after]),
+                None if self.discovery.options.unknown_while == UnknownLoop::Explore => {
+                    return self.explore(step, &[before, after]);
+                }
+                None => return Err(self.unknown_condition(step.op)),
                 Some(0) => break,
                 Some(_) => self.assign(after.arguments.clone(), forwarded),
             }
@@ -114,15 +130,9 @@ impl Evaluator<'_> {
     }
 
     /// Runs each region once, on facts that hold however often the loop repeats.
-    fn explore(&mut self, step: &Step, regions: [&Body; 2]) -> Result<()> {
+    fn explore(&mut self, step: &Step, regions: &[&Body]) -> Result<()> {
         let ir = self.discovery.ir;
-        if self.discovery.options.unknown_while == UnknownWhile::Error {
-            let message = "`scf.while` needs a known condition, but this one is not known";
-            let help =
-                "compute it from constants and template parameters, or set `unknown-while=explore`";
-            return Err(self.error(step.op, message).with_help(help));
-        }
-        for (body, region) in regions.into_iter().zip(step.op.regions(ir)) {
+        for (body, region) in regions.iter().zip(step.op.regions(ir)) {
             let arguments = region.entry(ir).map(|block| block.arguments(ir)).unwrap_or_default();
             self.blur(body.arguments.clone(), &arguments);
             self.iterate(step, body)?;

@@ -114,8 +114,9 @@ impl<'a> Evaluator<'a> {
                 rolled_results.iter().try_for_each(|result| self.specialize(step.op, result))
             }
             Action::If(then, other) => self.branch(step, then, other.as_ref()),
-            Action::For { is_unsigned: true, .. } => Err(self.unsigned_loop(step.op)),
-            Action::For { body, counter, .. } => self.count(step, body, *counter),
+            Action::For { body, counter, is_unsigned } => {
+                self.count(step, body, *counter, *is_unsigned)
+            }
             Action::While { before, after, tautology } => {
                 self.repeat(step, [before, after], tautology.as_ref())
             }

@@ -35,7 +35,10 @@ pub struct Discovery<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct DiscoveryOptions {
-    pub unknown_while: UnknownWhile,
+    /// For an `scf.while` whose condition is not known.
+    pub unknown_while: UnknownLoop,
+    /// For an `scf.for` that is unsigned, or whose bounds or step are not known.
+    pub unknown_for: UnknownLoop,
     /// An integer op is one step, and a slower op counts for more.
     pub max_steps: u64,
     pub max_requests: usize,
@@ -43,14 +46,19 @@ pub struct DiscoveryOptions {
 
 impl Default for DiscoveryOptions {
     fn default() -> Self {
-        Self { unknown_while: UnknownWhile::Error, max_steps: 500_000_000, max_requests: 1 << 20 }
+        Self {
+            unknown_while: UnknownLoop::Error,
+            unknown_for: UnknownLoop::Error,
+            max_steps: 500_000_000,
+            max_requests: 1 << 20,
+        }
     }
 }
 
-/// What becomes of an `scf.while` whose condition is not known.
+/// What becomes of a loop whose iterations are not known.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
-pub enum UnknownWhile {
+pub enum UnknownLoop {
     #[default]
     Error,
     /// Each region is explored once with unknown arguments, and all contents are forgotten.
@@ -116,27 +124,25 @@ impl<'a> Discovery<'a> {
     pub fn discover(&self, source: Op, bindings: &Bindings) -> Result<Discovered> {
         let Self { ir, symbols, .. } = *self;
         let mut evaluator = self.evaluator(source, bindings)?;
-        let params = symbols.template(ir, source).map_or(&[][..], |template| template.params);
+        let params = symbols.params(ir, source);
         let arguments = params.iter().map(|&param| bindings.get(&param.symbol_name(ir)?).copied());
         let mut uses = Uses::new(*self, source, arguments.collect());
-        let declared = |op: Op, key, bindings: &Bindings| {
-            op.attr(ir, key).and_then(Attr::as_type).map(|ty| substitute(ty, bindings))
-        };
         let (members, functions) = match source.is::<structure::Def>(ir) {
             true => (symbols.members(source), symbols.methods(source)),
             false => (&[][..], &[source][..]),
         };
         for &member in members {
             uses.visited.insert(member);
-            if let Some(ty) = declared(member, "type", &evaluator.bindings) {
-                uses.member(member, ty)?;
+            if let Some(ty) = member.attr(ir, "type").and_then(Attr::as_type) {
+                uses.member(member, substitute(ty, &evaluator.bindings))?;
             }
         }
         for &function in functions {
             uses.visited.insert(function);
-            let ty = declared(function, "function_type", &evaluator.bindings);
-            let (arguments, results) = ty.and_then(Type::signature).unwrap_or_default();
-            uses.values(function, &[arguments, results].concat())?;
+            let (arguments, results) = function::signature(function, ir);
+            let types =
+                arguments.iter().chain(results).map(|&ty| substitute(ty, &evaluator.bindings));
+            uses.values(function, &types.collect::<Vec<_>>())?;
             evaluator.uses = Some(uses);
             evaluator.evaluate(function)?;
             uses = evaluator.uses.take().expect("it was lent for the body");
@@ -152,7 +158,7 @@ impl<'a> Discovery<'a> {
             fail!(source.loc(ir), "the source of discovery must be a struct or a free function");
         }
         let mut evaluator = Evaluator::new(*self, bindings.clone());
-        for &expr in self.symbols.template(ir, source).map_or(&[][..], |template| template.exprs) {
+        for &expr in self.symbols.exprs(ir, source) {
             if let Some(name) = expr.symbol_name(ir).filter(|name| !bindings.contains_key(name))
                 && let Some(value) = evaluator.evaluate(expr)?
             {

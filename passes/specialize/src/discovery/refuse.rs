@@ -44,6 +44,12 @@ impl Evaluator<'_> {
             .with_help("remove `unsigned`")
     }
 
+    pub(super) fn unknown_condition(&self, op: Op) -> Diagnostic {
+        self.error(op, "`scf.while` needs a known condition, but this one is not known").with_help(
+            "compute it from constants and template parameters, or set `unknown-while=explore`",
+        )
+    }
+
     pub(super) fn out_of_steps(&self, op: Op) -> Diagnostic {
         let limit = self.discovery.options.max_steps;
         self.error(op, format!("this loop exceeds the limit of {limit} evaluation steps"))

@@ -39,12 +39,17 @@ fn convert(argument: Attr, ty: Type, fields: &Fields) -> Result<Attr, &'static s
         (None, Some(_)) => return Err("it is a type"),
         (None, None) => {}
     }
-    let constant = Constant::from_attr(argument, fields).ok_or("it is no number")?;
+    let constant = match felt::constant_of(argument) {
+        // It adopts the parameter's field, so no other may reduce it first.
+        Some((number, ty)) if ty == FeltType::default().ty() => {
+            Constant::Felt { value: number.clone().into(), ty }
+        }
+        _ => Constant::from_attr(argument, fields).ok_or("it is no number")?,
+    };
     if FeltType::of(ty).is_some() {
         return to_felt(&constant, ty, fields);
     }
-    let number = constant.as_int().or_else(|| constant.as_felt()?.as_u64()?.try_into().ok());
-    match number {
+    match i64::try_from(constant.to_bigint()).ok() {
         Some(bit @ (0 | 1)) => Ok(Attr::int(bit, ty)),
         _ if ty == Type::bool() => Err("it is neither 0 nor 1"),
         Some(number) => Ok(Attr::int(number, ty)),
@@ -59,10 +64,7 @@ fn to_felt(constant: &Constant, declared: Type, fields: &Fields) -> Result<Attr,
         (Some(_), _) => constant.ty(),
         (None, _) => declared,
     };
-    let number = match constant.as_felt() {
-        Some(felt) => felt.to_bigint(),
-        None => constant.as_int().ok_or("it is no number")?.into(),
-    };
+    let number = constant.to_bigint();
     match fields.of(ty) {
         Some(field) => Ok(felt::constant(field.reduce(&number), ty)),
         None if number < 0.into() => Err("it is negative, and there is no prime to reduce it by"),

@@ -90,8 +90,7 @@ impl FreeCall {
             names.iter().all(|name| found.get(name).is_some_and(|&v| is_closed(v)))
         };
 
-        let signature = self.callee.attr(ir, "function_type").and_then(Attr::as_type);
-        let (inputs, results) = signature.and_then(Type::signature).unwrap_or_default();
+        let (inputs, results) = function::signature(self.callee, ir);
         let formals = || inputs.iter().chain(results).map(|&ty| of_callee(ty)).zip(&self.types);
         for (formal, &actual) in formals() {
             infer(formal, of_caller(actual), &mut found);

@@ -1,8 +1,8 @@
 //! A circom function may return arrays of different shapes from different branches, each through a
 //! cast to its result's type variable. In any one instance, all but one of those casts are impossible.
 
-use weftc_core::{Attr, Builder, Ir, Op, Type};
-use weftc_llzk::{boolean, llzk, poly, unify};
+use weftc_core::{Attr, Builder, Ir, Op};
+use weftc_llzk::{Constant, boolean, llzk, poly, unify};
 use weftc_structured::scf;
 
 /// Turns an impossible cast in a branch into an assertion that the branch is not taken.
@@ -13,8 +13,7 @@ pub(super) fn guard(ir: &mut Ir, op: Op) {
         return;
     }
     let mut builder = Builder::before(ir, op);
-    let never = weftc_arith::Constant::build().attr("value", Attr::bool(false));
-    let never = builder.value(never.result(Type::bool()));
+    let never = builder.value(Constant::bool(false).to_op());
     let message = Attr::string(format!("this instance cannot cast {from} to {to}"));
     builder.insert(boolean::Assert::build().operands([never]).attr("msg", message));
     let unreachable = builder.value(llzk::Nondet::build().result(to));

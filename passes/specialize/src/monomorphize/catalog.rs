@@ -71,7 +71,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub(super) fn params(&self, source: Op) -> &'a [Op] {
-        self.symbols.template(self.ir, source).map_or(&[], |template| template.params)
+        self.symbols.params(self.ir, source)
     }
 
     pub(super) fn name(&self, symbol: Op) -> Name {

@@ -27,7 +27,7 @@ pub(super) struct Draft {
 pub(super) enum Edit {
     Set(&'static str, Attr),
     Remove(&'static str),
-    BecomeConstant(Attr),
+    BecomeConstant(Constant),
 }
 
 pub(super) fn draft(catalog: &Catalog, all: &Instances, instance: &Instance) -> Result<Draft> {
@@ -92,7 +92,7 @@ impl<'a> Drafter<'a> {
             let Some(constant) = constant else {
                 fail!(Loc::Unknown, "`@{name}` is {value}, which cannot be read as {ty}");
             };
-            self.draft.edits.push((op, Edit::BecomeConstant(constant.to_attr())));
+            self.draft.edits.push((op, Edit::BecomeConstant(constant)));
         }
         if let Some((owner, method)) = self.method_target(op) {
             self.retarget(op, owner, Some(method));

@@ -1,7 +1,6 @@
 //! Makes the clone that a draft describes.
 
-use weftc_core::{Attr, Builder, Ir, Map, Op, Position, ValueMap};
-use weftc_llzk::felt;
+use weftc_core::{Builder, Ir, Map, Op, Position, ValueMap};
 
 use super::{
     casts,
@@ -26,21 +25,14 @@ pub(super) fn emit(ir: &mut Ir, draft: &Draft) -> Op {
         match *edit {
             Edit::Set(key, value) => copy.set_attr(ir, key, value),
             Edit::Remove(key) => copy.remove_attr(ir, key),
-            Edit::BecomeConstant(value) => replace_with_constant(ir, copy, value),
+            Edit::BecomeConstant(ref constant) => {
+                let value = Builder::before(ir, copy).value(constant.to_op());
+                copy.replace_with(ir, &[value]);
+            }
         }
     }
     for repair in [subarrays::adapt, casts::guard] {
         clone.descendants(ir).into_iter().for_each(|op| repair(ir, op));
     }
     clone
-}
-
-fn replace_with_constant(ir: &mut Ir, op: Op, value: Attr) {
-    let constant = match felt::constant_of(value) {
-        Some(_) => felt::Const::build(),
-        None => weftc_arith::Constant::build(),
-    };
-    let ty = op.result(ir, 0).ty(ir);
-    let result = Builder::before(ir, op).value(constant.attr("value", value).result(ty));
-    op.replace_with(ir, &[result]);
 }

@@ -14,12 +14,12 @@ mod plan;
 mod subarrays;
 mod types;
 
-use weftc_core::{Attr, Block, Ir, Op, Position, Program, Result, verify};
+use weftc_core::{Attr, Block, Ir, Name, Op, Position, Program, Result, verify};
 use weftc_llzk::{Fields, Symbols, verify_definition};
 use weftc_passes::{Context, OptionDef, Options, Pass, StepDef};
 
 use self::catalog::Catalog;
-use crate::{DiscoveryOptions, UnknownWhile};
+use crate::{DiscoveryOptions, UnknownLoop};
 
 const MAIN: &str = "llzk.main";
 const ORIGIN: &str = "poly.origin";
@@ -28,18 +28,24 @@ const ID: &str = "poly.specialization_id";
 /// What stands between a clone's source name and its id.
 const INFIX: &str = "__spec_";
 
-/// The limits of [`monomorphize`].
+/// The limits and assumptions of [`monomorphize`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct MonomorphizeOptions {
     /// The most structs and functions, together.
     pub max_specializations: usize,
+    /// The field of the felts that name none. Without it, their arithmetic does not fold.
+    pub unnamed_field: Option<Name>,
     pub discovery: DiscoveryOptions,
 }
 
 impl Default for MonomorphizeOptions {
     fn default() -> Self {
-        Self { max_specializations: 1000, discovery: DiscoveryOptions::default() }
+        Self {
+            max_specializations: 1000,
+            unnamed_field: None,
+            discovery: DiscoveryOptions::default(),
+        }
     }
 }
 
@@ -47,7 +53,10 @@ impl Default for MonomorphizeOptions {
 /// its clone. The program must be verified, and is so afterwards.
 pub fn monomorphize(program: &mut Program, options: &MonomorphizeOptions) -> Result<()> {
     let (ir, top) = (&mut program.ir, *program.module);
-    let (mut symbols, fields) = (Symbols::new(ir, top), Fields::new(ir, top)?);
+    let (mut symbols, mut fields) = (Symbols::new(ir, top), Fields::new(ir, top)?);
+    if let Some(name) = options.unnamed_field {
+        fields.assume(&name)?;
+    }
     let catalog = Catalog::new(ir, &symbols, &fields, top)?;
     let instances = plan::plan(&catalog, options)?;
     let drafts = instances.iter().map(|instance| {
@@ -91,7 +100,7 @@ impl Monomorphize {
             options.discovery.max_steps = limit;
         }
         if given.text("unknown-while") == Some("explore") {
-            options.discovery.unknown_while = UnknownWhile::Explore;
+            options.discovery.unknown_while = UnknownLoop::Explore;
         }
         Self(options)
     }

@@ -214,7 +214,7 @@ impl Planner<'_> {
         let bindings = self.discovery.evaluate_bindings(key.source, &params).map_err(|error| {
             error.with_note(Loc::Unknown, format!("in the expressions of {key}"))
         })?;
-        for &expr in symbols.template(ir, key.source).map_or(&[][..], |template| template.exprs) {
+        for &expr in symbols.exprs(ir, key.source) {
             let name = self.catalog.name(expr);
             if !bindings.contains_key(&name)
                 && let Some(user) = self.first_use(key.source, name)

@@ -1,8 +1,8 @@
 //! An array whose element type is bound to an array has the dimensions of both, so what were its
 //! elements are subarrays.
 
-use weftc_core::{Attr, Builder, Ir, NewOp, Op, Position, Type, Value};
-use weftc_llzk::{ArrayType, array};
+use weftc_core::{Builder, Ir, NewOp, Op, Position, Value};
+use weftc_llzk::{ArrayType, Constant, array};
 
 /// Turns an op on an element into the op on a subarray, if the element has become one.
 pub(super) fn adapt(ir: &mut Ir, op: Op) {
@@ -38,8 +38,7 @@ fn insert_one_by_one(ir: &mut Ir, new: array::New) {
     for (position, element) in (0u64..).zip(elements) {
         let index = |axis: usize| {
             let stride: u64 = sizes[axis + 1..].iter().product();
-            let value = Attr::int(position / stride % sizes[axis], Type::index());
-            builder.value(weftc_arith::Constant::build().attr("value", value).result(Type::index()))
+            builder.value(Constant::index((position / stride % sizes[axis]) as i64).to_op())
         };
         let indices: Vec<_> = (0..sizes.len()).map(index).collect();
         builder.insert(array::Insert::build().operand_groups(&[&[array], &indices, &[element]]));

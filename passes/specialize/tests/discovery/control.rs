@@ -1,6 +1,6 @@
 //! Branches and loops.
 
-use weftc_specialize::UnknownWhile;
+use weftc_specialize::UnknownLoop;
 
 use crate::fixture::{Case, function, template};
 
@@ -181,13 +181,23 @@ fn the_condition_must_be_known_at_each_check() {
 }
 
 fn exploring(case: Case) -> Case {
-    case.with(|case| case.options.unknown_while = UnknownWhile::Explore)
+    case.with(|case| case.options.unknown_while = UnknownLoop::Explore)
 }
 
 #[test]
 fn explore_accepts_an_unknown_while() {
     exploring(doubling("%x", "ASK(%c3)")).requests("Cell<3>");
     exploring(function(LATER_UNKNOWN)).requests("Cell<2>");
+}
+
+#[test]
+fn an_unknown_for_is_explored_only_by_its_own_option() {
+    let case =
+        |body| function(&format!("scf.for %i = %c0 to %x step %c1 {{ // here\n {body}\n }}"));
+    let explored = |body| case(body).with(|case| case.options.unknown_for = UnknownLoop::Explore);
+    exploring(case("ASK(%c3)")).refuses("needs known signed bounds");
+    explored("ASK(%c3)").requests("Cell<3>");
+    explored("ASK(%i) // here").refuses("carries a value that is not known");
 }
 
 #[test]

@@ -1,12 +1,19 @@
 //! Lists that mix numbers and values, as in `[%offset, 4]`.
 
 use weftc_core::{
-    Attr, Ir, Op, Result, Values, fail,
+    Attr, Ir, Op, Result, Value, Values, fail,
     text::{OpParser, OpPrinter, OpState},
 };
 
 /// The number that stands for the next value.
 const DYNAMIC: i64 = i64::MIN;
+
+/// An entry of such a list.
+#[derive(Clone, Copy)]
+pub enum Index {
+    Fixed(i64),
+    Value(Value),
+}
 
 /// One such list of an op: its numbers are an attribute, and its values an operand group.
 #[derive(Clone, Copy)]
@@ -20,6 +27,12 @@ impl IndexList {
     pub(crate) fn entries(self, op: Op, ir: &Ir) -> Vec<Option<i64>> {
         let numbers = op.attr(ir, self.key).and_then(Attr::as_int_array).unwrap_or_default();
         numbers.iter().map(|&number| Some(number).filter(|&number| number != DYNAMIC)).collect()
+    }
+
+    pub(crate) fn indices(self, op: Op, ir: &Ir) -> Vec<Index> {
+        let mut values = self.values(op, ir).into_iter().map(Index::Value);
+        let entries = self.entries(op, ir).into_iter();
+        entries.filter_map(|entry| entry.map(Index::Fixed).or_else(|| values.next())).collect()
     }
 
     fn values(self, op: Op, ir: &Ir) -> Values {
@@ -46,10 +59,10 @@ impl IndexList {
     }
 
     pub(crate) fn print(self, p: &mut OpPrinter, op: Op, open: &str, close: &str) {
-        let (entries, mut values) = (self.entries(op, p.ir), self.values(op, p.ir).into_iter());
-        p.str(open).separated(entries, |p, entry| match entry {
-            Some(number) => p.display(number),
-            None => p.value(values.next().expect("the verifier counts the values")),
+        let indices = self.indices(op, p.ir);
+        p.str(open).separated(indices, |p, index| match index {
+            Index::Fixed(number) => p.display(number),
+            Index::Value(value) => p.value(value),
         });
         p.str(close);
     }

@@ -9,4 +9,5 @@ pub mod scf;
 mod spatial;
 pub mod ub;
 
+pub use index_list::Index;
 pub use spatial::{SpatialRegion, SpatialYield};

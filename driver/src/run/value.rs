@@ -65,8 +65,9 @@ impl Value {
         memory: &mut Arena,
     ) -> Result<Self> {
         let unprintable = || anyhow!("cannot print a result of type {ty}");
-        let TypeKind::MemRef { shape, element, .. } = ty.kind() else {
-            let scalars = weftc_interpret::scalars_of(ty).ok_or_else(unprintable)?;
+        let TypeKind::MemRef { shape, element, layout: None, .. } = ty.kind() else {
+            let scalars = weftc_interpret::scalars_of(ty).filter(|_| !ty.is_memref());
+            let scalars = scalars.ok_or_else(unprintable)?;
             let numbers: Vec<_> = scalars.into_iter().zip(words).collect();
             let shape = Vec::from_iter(parts_of(ty).is_none().then_some(numbers.len() as u64));
             return Ok(Self { shape, numbers, is_complex: part_type(ty).is_some() });

@@ -27,8 +27,13 @@ pub fn scalars_of(ty: Type) -> Option<Vec<Scalar>> {
     let mut parts = 0;
     while let Some(ty) = pending.pop() {
         match (ty.kind(), ty.scalar()) {
-            (TypeKind::MemRef { shape, layout: None, .. }, _) => {
-                scalars.extend(vec![Scalar::WORD; 1 + shape.len()])
+            (TypeKind::MemRef { shape, layout, .. }, _) => {
+                let lists = match layout.map(Attr::kind) {
+                    None => 1,
+                    Some(AttrKind::Strided { .. }) => 2,
+                    Some(_) => return None,
+                };
+                scalars.extend(vec![Scalar::WORD; 1 + lists * shape.len()])
             }
             (TypeKind::Function { .. }, _) => scalars.push(Scalar::WORD),
             (_, Some(scalar)) => scalars.push(scalar),

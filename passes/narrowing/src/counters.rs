@@ -4,7 +4,8 @@ use std::iter::successors;
 
 use weftc_arith::{self as arith, IntPredicate};
 use weftc_core::{Definition, Ir, Op, Use, Value};
-use weftc_raise::parallel::{Bound, ParallelLoop};
+use weftc_raise::parallel::ParallelLoop;
+use weftc_structured::Index;
 use weftc_structured::scf;
 
 use crate::{
@@ -23,7 +24,7 @@ impl Ranges<'_> {
         let Definition::Argument(block, index) = value.definition(ir) else { return None };
         let op = block.parent_op(ir)?;
         if let Some(counted) = op.cast::<scf::For>(ir).filter(|_| index == 0) {
-            let bounds = [0, 1, 2].map(|index| Bound::Value(op.operand(ir, index)));
+            let bounds = [0, 1, 2].map(|index| Index::Value(op.operand(ir, index)));
             self.counted(bounds, !counted.is_unsigned(ir), width)
         } else if let Some(parallel) = ParallelLoop::of(ir, op) {
             self.counted(*parallel.dimensions.get(index)?, true, width)
@@ -32,10 +33,10 @@ impl Ranges<'_> {
         }
     }
 
-    fn counted(&mut self, bounds: [Bound; 3], is_signed: bool, width: u32) -> Option<Ends> {
+    fn counted(&mut self, bounds: [Index; 3], is_signed: bool, width: u32) -> Option<Ends> {
         let [start, limit, step] = bounds.map(|bound| match bound {
-            Bound::Fixed(number) => Some([number.into(); 2]),
-            Bound::Value(value) => Some(self.of(value)?.read(is_signed)),
+            Index::Fixed(number) => Some([number.into(); 2]),
+            Index::Value(value) => Some(self.of(value)?.read(is_signed)),
         });
         let ([first, latest_first], [_, limit], [step, longest_step]) = (start?, limit?, step?);
         let mut last = (limit - 1).max(first);

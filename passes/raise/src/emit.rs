@@ -3,12 +3,13 @@
 use weftc_arith::{self as arith, IntPredicate, Overflow};
 use weftc_core::{Attr, Block, Builder, Ir, NewOp, Op, OpView, Position, Type, Value, Values};
 use weftc_llvm as llvm;
-use weftc_structured::{scf, ub};
+use weftc_structured::{Index, scf, ub};
 
 use crate::order::negation;
 
 pub trait Emit {
     fn int(&mut self, value: impl Into<i128>, ty: Type) -> Value;
+    fn index(&mut self, index: Index) -> Value;
     fn poison(&mut self, ty: Type) -> Value;
     fn cast<V: OpView>(&mut self, value: Value, ty: Type) -> Value;
     /// An op whose result has the type of its operands.
@@ -37,6 +38,13 @@ pub trait Emit {
 impl Emit for Builder<'_> {
     fn int(&mut self, value: impl Into<i128>, ty: Type) -> Value {
         arith::constant(self, Attr::int(value, ty))
+    }
+
+    fn index(&mut self, index: Index) -> Value {
+        match index {
+            Index::Fixed(number) => self.int(number, Type::index()),
+            Index::Value(value) => value,
+        }
     }
 
     fn poison(&mut self, ty: Type) -> Value {

@@ -14,6 +14,8 @@ mod respell;
 mod structure;
 #[doc(hidden)]
 pub mod tidy;
+#[doc(hidden)]
+pub mod views;
 mod walks;
 
 use weftc_core::{Block, Ir, Op, Program, Result, Traits, Walk};

@@ -1,7 +1,7 @@
 //! Reads `scf.forall` and `scf.parallel` alike, and turns them into nests of `scf.for`.
 
-use weftc_core::{Builder, Ir, Op, OpView, Position, Type, Value, Values};
-use weftc_structured::scf;
+use weftc_core::{Builder, Ir, Op, OpView, Position, Values};
+use weftc_structured::{Index, scf};
 
 use crate::emit::{Emit, body, splice, terminator};
 
@@ -11,17 +11,13 @@ pub fn is_parallel(ir: &Ir, op: Op) -> bool {
         .contains(&op.def(ir))
 }
 
-/// A start, a limit or a step.
-#[derive(Clone, Copy)]
-pub enum Bound {
-    Fixed(i64),
-    Value(Value),
-}
+/// The most copies that one loop becomes.
+const MAX_LANES: usize = 16;
 
 /// A loop whose iterations may run in any order.
 pub struct ParallelLoop {
     /// The start, limit and step of each counter.
-    pub dimensions: Vec<[Bound; 3]>,
+    pub dimensions: Vec<[Index; 3]>,
     /// Where its reductions start from.
     pub initial: Values,
     op: Op,
@@ -30,38 +26,34 @@ pub struct ParallelLoop {
 impl ParallelLoop {
     /// `None` for any other op, and for a loop that builds tensors.
     pub fn of(ir: &Ir, op: Op) -> Option<Self> {
-        let values = |group| op.operand_group(ir, group).into_iter().map(Bound::Value);
+        let values = |group| op.operand_group(ir, group).into_iter().map(Index::Value);
         let lists: [Vec<_>; 3] = if op.is::<scf::Parallel>(ir) {
             [0, 1, 2].map(|group| values(group).collect())
         } else {
-            let forall = op.cast::<scf::Forall>(ir).filter(|_| op.results(ir).is_empty())?;
-            let numbers = [
-                forall.static_lower_bounds(ir),
-                forall.static_upper_bounds(ir),
-                forall.static_steps(ir),
-            ];
-            [0, 1, 2].map(|group| {
-                let mut values = values(group);
-                let bound = |&number: &i64| match number {
-                    i64::MIN => values.next().expect("the verifier counts the operands"),
-                    _ => Bound::Fixed(number),
-                };
-                numbers[group].as_int_array().unwrap_or_default().iter().map(bound).collect()
-            })
+            op.cast::<scf::Forall>(ir).filter(|_| op.results(ir).is_empty())?.ranges(ir)
         };
         let dimensions = (0..lists[0].len()).map(|index| lists.each_ref().map(|list| list[index]));
         Some(Self { dimensions: dimensions.collect(), initial: op.operand_group(ir, 3), op })
+    }
+
+    /// The values of the only counter of an `scf.forall`, if they are known, and few enough to run at once.
+    pub fn lanes(&self, ir: &Ir) -> Option<Vec<i64>> {
+        let [bounds] = self.dimensions[..] else { return None };
+        let [start, limit, step] = bounds.map(|bound| match bound {
+            Index::Fixed(number) => Some(number),
+            Index::Value(value) => value.constant_int(ir)?.try_into().ok(),
+        });
+        let step = usize::try_from(step?).ok().filter(|&step| step > 0)?;
+        let counters: Vec<_> = (start?..limit?).step_by(step).take(MAX_LANES + 1).collect();
+        (self.op.is::<scf::Forall>(ir) && counters.len() <= MAX_LANES).then_some(counters)
     }
 
     /// Replaces it with loops that run in row-major order, which is also that of each reduction.
     pub fn make_sequential(self, ir: &mut Ir) {
         let (op, mut carried) = (self.op, self.initial);
         let b = &mut Builder::before(ir, op);
-        let mut value = |bound| match bound {
-            Bound::Fixed(number) => b.int(number, Type::index()),
-            Bound::Value(value) => value,
-        };
-        let dimensions: Vec<_> = self.dimensions.iter().map(|it| it.map(&mut value)).collect();
+        let dimensions: Vec<_> =
+            self.dimensions.iter().map(|it| it.map(|at| b.index(at))).collect();
         let (mut loops, mut counters) = (Vec::new(), Vec::new());
         for bounds in dimensions {
             let (inner, block) = b.empty_for(bounds, &carried);

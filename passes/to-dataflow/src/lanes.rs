@@ -3,14 +3,10 @@
 use weftc_core::{Builder, Ir, Map, Op, Position, Type, ValueMap};
 use weftc_raise::{
     emit::{Emit, body, splice},
-    parallel::{Bound, ParallelLoop, is_parallel},
+    parallel::{ParallelLoop, is_parallel},
 };
-use weftc_structured::scf;
 
 use crate::region::MAX_OPS;
-
-/// The most copies that one loop becomes.
-const MAX_LANES: usize = 16;
 
 /// The copies of replicated loops. Each is an `scf.if` that is always taken, with its loop's number.
 #[derive(Default)]
@@ -30,8 +26,8 @@ impl Lanes {
                 continue;
             };
             let growth = |counters: &[i64]| counters.len() * op.descendants(ir).len();
-            let counters = few_counters(ir, &parallel).filter(|_| op.is::<scf::Forall>(ir));
-            let Some(counters) = counters.filter(|counters| growth(counters) <= room) else {
+            let Some(counters) = parallel.lanes(ir).filter(|counters| growth(counters) <= room)
+            else {
                 parallel.make_sequential(ir);
                 continue;
             };
@@ -57,18 +53,6 @@ impl Lanes {
 /// The first comes last, as on a stack.
 fn parallel_loops(ir: &Ir, scope: Op) -> Vec<Op> {
     scope.descendants(ir).into_iter().rev().filter(|&op| is_parallel(ir, op)).collect()
-}
-
-/// The values of a loop's only counter, if they are few and known.
-fn few_counters(ir: &Ir, parallel: &ParallelLoop) -> Option<Vec<i64>> {
-    let [bounds] = parallel.dimensions[..] else { return None };
-    let [start, limit, step] = bounds.map(|bound| match bound {
-        Bound::Fixed(number) => Some(number),
-        Bound::Value(value) => value.constant_int(ir)?.try_into().ok(),
-    });
-    let step = usize::try_from(step?).ok().filter(|&step| step > 0)?;
-    let counters: Vec<_> = (start?..limit?).step_by(step).take(MAX_LANES + 1).collect();
-    (counters.len() <= MAX_LANES).then_some(counters)
 }
 
 /// Puts one iteration of `forall` before it.

@@ -33,6 +33,7 @@ pub fn lower(program: &mut Program) -> Result<()> {
         narrowings::protect(program);
         return Ok(());
     }
+    weftc_raise::views::fold(&mut program.ir, *program.module);
     weftc_complex_lowering::from_fir(program)?;
     weftc_complex_lowering::to_library(program)?;
     let foreign = foreign_ops(program);

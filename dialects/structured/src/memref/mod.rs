@@ -1,9 +1,11 @@
 //! Buffers with a shape.
 
 mod layout;
+mod reindexing;
 mod transfer;
 mod view;
 
+pub use reindexing::Reindexing;
 pub use transfer::*;
 pub use view::*;
 use weftc_core::{

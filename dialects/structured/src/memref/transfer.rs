@@ -148,7 +148,7 @@ fn parse_transpose<'a>(p: &mut OpParser<'a>, op: &mut OpState<'a>) -> Result<()>
 }
 
 /// For each dimension of the result, the dimension of the source. `None` if it is no permutation.
-fn permutation(op: Op, ir: &Ir) -> Option<Vec<usize>> {
+pub(super) fn permutation(op: Op, ir: &Ir) -> Option<Vec<usize>> {
     let AttrKind::AffineMap(map) = Transpose::wrap(op).permutation(ir).kind() else { return None };
     let order = map.exprs.iter().map(|expr| expr.strip_prefix('d')?.parse().ok());
     let order: Vec<usize> = order.collect::<Option<_>>()?;

@@ -15,10 +15,11 @@ use super::{
 };
 use crate::index_list::IndexList;
 
-const OFFSETS: IndexList = IndexList { group: "offsets", key: "static_offsets" };
-const SIZES: IndexList = IndexList { group: "sizes", key: "static_sizes" };
-const STRIDES: IndexList = IndexList { group: "strides", key: "static_strides" };
-const OUTPUT_SHAPE: IndexList = IndexList { group: "output_shape", key: "static_output_shape" };
+pub(super) const OFFSETS: IndexList = IndexList { group: "offsets", key: "static_offsets" };
+pub(super) const SIZES: IndexList = IndexList { group: "sizes", key: "static_sizes" };
+pub(super) const STRIDES: IndexList = IndexList { group: "strides", key: "static_strides" };
+pub(super) const OUTPUT_SHAPE: IndexList =
+    IndexList { group: "output_shape", key: "static_output_shape" };
 
 const ALIGNMENT: AttrConstraint = AttrConstraint::new("an i32 power of two", |attr| {
     (I32_ATTR.accepts)(attr) && is_power_of_two(attr)
@@ -324,27 +325,13 @@ fn verify_subview(op: Op, ir: &Ir) -> Result<()> {
     };
     require((0..bounds.len()).all(is_inside), "the part must lie inside the source", op, ir)?;
 
-    let layouts = strided(from).zip(strided(to));
-    let kept = sizes(to);
-    let mut matched = 0;
-    let mut drops_only_units = true;
-    for dim in 0..bounds.len() {
-        let has_stride = |(before, after): &(Strided, Strided)| {
-            product(before.strides[dim], steps[dim]) == after.strides[matched]
-        };
-        if kept.get(matched) == Some(&lengths[dim]) && layouts.as_ref().is_none_or(has_stride) {
-            matched += 1;
-        } else {
-            drops_only_units &= lengths[dim] == Some(1);
-        }
-    }
     require(
-        drops_only_units && matched == kept.len(),
+        kept_dimensions(op, ir).is_some(),
         "the result must have the sizes and strides of the part",
         op,
         ir,
     )?;
-    let Some((before, after)) = layouts else { return Ok(()) };
+    let Some((before, after)) = strided(from).zip(strided(to)) else { return Ok(()) };
     let mut distances =
         offsets.iter().zip(&before.strides).map(|(&offset, &stride)| product(offset, stride));
     let offset = before
@@ -353,7 +340,25 @@ fn verify_subview(op: Op, ir: &Ir) -> Result<()> {
     require(offset == after.offset, "the result must have the offset of the part", op, ir)
 }
 
-fn dimension_groups(attr: Attr) -> Option<Vec<Vec<usize>>> {
+/// The dimensions of a subview's source that its result has; `None` unless all others have size 1.
+pub(super) fn kept_dimensions(op: Op, ir: &Ir) -> Option<Vec<usize>> {
+    let ((from, to), mut kept) = (source_and_result(op, ir), Vec::new());
+    let (layouts, wanted) = (strided(from).zip(strided(to)), sizes(to));
+    let parts = SIZES.entries(op, ir).into_iter().zip(STRIDES.entries(op, ir));
+    for (dim, (length, step)) in parts.enumerate() {
+        let has_stride = |(before, after): &(Strided, Strided)| {
+            product(before.strides[dim], step) == after.strides[kept.len()]
+        };
+        if wanted.get(kept.len()) == Some(&length) && layouts.as_ref().is_none_or(has_stride) {
+            kept.push(dim);
+        } else if length != Some(1) {
+            return None;
+        }
+    }
+    (kept.len() == wanted.len()).then_some(kept)
+}
+
+pub(super) fn dimension_groups(attr: Attr) -> Option<Vec<Vec<usize>>> {
     let dimension =
         |attr: &Attr| attr.as_u64().filter(|_| (I64_ATTR.accepts)(*attr)).map(|dim| dim as usize);
     attr.as_array()?.iter().map(|group| group.as_array()?.iter().map(dimension).collect()).collect()

@@ -8,7 +8,7 @@ use weftc_core::{
 };
 
 use crate::{
-    index_list::IndexList,
+    index_list::{Index, IndexList},
     regions::{
         bind_to_results, only_block, parse_assignments, print_assignments, terminator, types,
         verify_arguments,
@@ -93,6 +93,13 @@ op! {
         effect: Effect::Pure,
         syntax: Syntax::Format("$value attr-dict `:` type($value)"),
         parents: &["scf.reduce"],
+    }
+}
+
+impl Forall {
+    /// The starts, limits and steps of its counters.
+    pub fn ranges(self, ir: &Ir) -> [Vec<Index>; 3] {
+        [LOWER_BOUNDS, UPPER_BOUNDS, STEPS].map(|list| list.indices(*self, ir))
     }
 }
 

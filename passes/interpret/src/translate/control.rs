@@ -3,7 +3,7 @@
 use weftc_core::{Attr, Block, Op, Region, Result, Set, Traits, Value, eval::Scalar};
 use weftc_raise::{
     emit::{body, terminator},
-    parallel::{Bound, ParallelLoop},
+    parallel::ParallelLoop,
 };
 use weftc_structured::scf;
 
@@ -174,13 +174,8 @@ impl Translator<'_, '_> {
         let sums = copies.collect::<Result<Vec<_>>>()?;
         let mut loops = Vec::new();
         for dimension in &parallel.dimensions {
-            let [start, limit, step] = dimension.map(|bound| match bound {
-                Bound::Fixed(number) => Ok(self.constant(number as u64)),
-                Bound::Value(value) => self.scalar(value).map(|(register, _)| register),
-            });
-            let ty = Integer { scalar: Scalar::WORD, is_signed: true };
-            let counter = Counter { value: self.fresh(), bound: limit?, step: step?, ty };
-            loops.push((counter, self.open_loop(counter, start?)));
+            let [start, limit, step] = dimension.map(|bound| self.index_of(bound));
+            loops.push(self.open_index_loop([start?, limit?, step?]));
         }
         self.inline(block, &loops.iter().map(|(counter, _)| counter.value).collect::<Vec<_>>())?;
         let reducers = terminator(ir, block);
@@ -193,6 +188,16 @@ impl Translator<'_, '_> {
         Ok(sums.concat())
     }
 
+    /// From its start, limit and step.
+    pub(super) fn open_index_loop(
+        &mut self,
+        [start, bound, step]: [Reg; 3],
+    ) -> (Counter, [Label; 2]) {
+        let ty = Integer { scalar: Scalar::WORD, is_signed: true };
+        let counter = Counter { value: self.fresh(), bound, step, ty };
+        (counter, self.open_loop(counter, start))
+    }
+
     /// Starts the body of a counted loop, and gives the labels of that body and of the exit.
     fn open_loop(&mut self, counter: Counter, start: Reg) -> [Label; 2] {
         let (body, exit) = (self.label(), self.label());
@@ -202,7 +207,7 @@ impl Translator<'_, '_> {
         [body, exit]
     }
 
-    fn close_loop(&mut self, counter: Counter, [body, exit]: [Label; 2]) {
+    pub(super) fn close_loop(&mut self, counter: Counter, [body, exit]: [Label; 2]) {
         self.emit(Instruction::RepeatLoop { counter, body });
         self.place(exit);
     }

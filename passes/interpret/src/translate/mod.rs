@@ -11,6 +11,7 @@ mod memory;
 mod memref;
 mod special;
 mod vector;
+mod view;
 
 use weftc_core::{
     Block, Diagnostic, Ir, Loc, Map, Name, Op, OpDef, Program, Result, Set, Traits, Type, Value,

@@ -17,9 +17,13 @@ pub(crate) use library::is_modelled;
 pub use library::{intrinsic_op, is_library_sincos, library_op};
 pub(crate) use refuse::{cause_of_refusal, place};
 
-use weftc_core::{Block, Ir, Map, Name, Op, Program, Result};
+use weftc_core::{Block, CompositeLoc, Ir, Loc, Map, Name, Op, Program, Result, Set};
 use weftc_llvm::{self as llvm, DataLayout};
-use weftc_raise::emit::{Emit, body};
+use weftc_raise::{
+    emit::{Emit, body},
+    parallel::ParallelLoop,
+    views,
+};
 use weftc_structured::{SpatialRegion, scf::TripHint};
 
 use crate::ComplexArithmetic;
@@ -42,6 +46,10 @@ impl Surroundings {
 pub(crate) fn prepare(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
     inline::inline_calls(ir, around, region)?;
     merge::fold_and_merge(ir, region.body_block(ir));
+    views::fold(ir, *region);
+    for op in region.descendants(ir).into_iter().rev() {
+        spell_as_loops(ir, op);
+    }
     storage::hoist_scoped(ir, region);
     for op in region.descendants(ir) {
         drop_hint(ir, op);
@@ -74,7 +82,21 @@ pub(crate) fn finish(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) 
     for (op, trips) in weftc_analysis::short_loops(ir, *region, &around.layout) {
         TripHint { at_most: Some(trips), ..TripHint::of(ir, op) }.set(ir, op);
     }
+    set_loops_apart(ir, region);
     Ok(())
+}
+
+/// The search and the report know a loop by its location. A macro, an array statement or a parallel
+/// loop makes several at one place, and IR may have no places at all.
+fn set_loops_apart(ir: &mut Ir, region: SpatialRegion) {
+    let mut taken = Set::default();
+    for (number, op) in (1..).zip(weftc_analysis::loops_of(ir, *region)) {
+        let child = op.loc(ir);
+        if !taken.insert(child) {
+            let name = Name::new(&format!("loop {number}"));
+            op.set_loc(ir, Loc::composite(CompositeLoc::Named { name, child }));
+        }
+    }
 }
 
 /// The one block of a function, which is raised first if it has branches.
@@ -85,6 +107,15 @@ pub(crate) fn structured_body(ir: &mut Ir, layout: &DataLayout, function: Op) ->
         })?;
     }
     Ok(body(ir, function, 0))
+}
+
+/// Schedules work on `scf.for`, so whatever would run as such loops becomes them now.
+fn spell_as_loops(ir: &mut Ir, op: Op) {
+    if views::is_ranked_copy(ir, op) {
+        views::expand_copy(ir, op);
+    } else if let Some(parallel) = ParallelLoop::of(ir, op).filter(|it| it.lanes(ir).is_none()) {
+        parallel.make_sequential(ir);
+    }
 }
 
 /// Removes an op that only speaks to the optimizer or the debugger. Storage in a region is

@@ -1,5 +1,6 @@
 //! Says what in a prepared region cannot be lowered, and what to try.
 
+use weftc_arith as arith;
 use weftc_complex_lowering::part_of;
 use weftc_core::{Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
 use weftc_llvm as llvm;
@@ -102,6 +103,10 @@ fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
     let is_memref = |ty: Type| matches!(ty.kind(), TypeKind::MemRef { .. });
     let makes_memref = op.results(ir).iter().any(|result| is_memref(result.ty(ir)));
     let computes = matches!(def.effect, Effect::Pure | Effect::MayTrap) && def.regions.is_empty();
+    if makes_memref && (is_control(ir, op) || op.is::<arith::Select>(ir)) {
+        let help = "use each buffer by its own name, or choose the index of a row in one buffer";
+        return refuse("chooses a memref at run time", help);
+    }
     if !(is_access || is_control(ir, op) || weftc_raise::parallel::is_parallel(ir, op) || computes)
         || makes_memref
     {

@@ -1,5 +1,5 @@
 // RUN: clang-22 -O1 -gline-tables-only -fno-builtin-cosf -S -emit-llvm %s -o %t.ll
-// RUN: for name in prints asserts recurses indirect device counts assembly variable wide precise unmodelled; \
+// RUN: for name in prints asserts recurses indirect device counts assembly chains wide precise unmodelled; \
 // RUN:   do not weftc opt %t.ll -p "raise,ownership{kernel=$name}" 2>&1; done | FileCheck %s
 // RUN: weftc opt %t.ll -p 'raise,ownership{kernel=quiet}' | FileCheck %s --check-prefix=QUIET
 #include <assert.h>
@@ -33,8 +33,8 @@ void counts(_Atomic int *p) { ++*p; }
 // CHECK: inline assembly
 void assembly(void) { __asm__ volatile(""); }
 
-// CHECK: local array whose size is not known at launch
-int variable(int *at) { at[at[4]] = 5; int a[at[3]]; a[at[0]] = 1; a[at[1]] = 2; return a[at[2]]; }
+// CHECK: allocates an array in a loop, and may keep it
+void chains(int **at) { for (int **last = at; *at; at++) *last = __builtin_alloca(**at), last = (int **)*last; }
 
 // CHECK: uses the type `i128`
 unsigned long wide(unsigned long x) { return (unsigned __int128)x * x >> 64; }

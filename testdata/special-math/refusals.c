@@ -4,7 +4,7 @@
 
 void several(float x, double y, float *out) {
   // CHECK: refusals.c:[[@LINE+1]]:{{[0-9]+}}: error: `powf` (`math.powf` on f32) must be correctly rounded
-  out[0] = powf(x, 2);
+  out[0] = powf(x, 3);
   // CHECK-DAG: refusals.c:[[@LINE+1]]:{{[0-9]+}}: note: no unit serves `exp` (`math.exp` on f64); compute it in f32
   out[1] = exp(y);
   // CHECK-DAG: refusals.c:[[@LINE+1]]:{{[0-9]+}}: note: no unit serves `tanf`

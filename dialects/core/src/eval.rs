@@ -143,11 +143,42 @@ pub enum Trap {
     DivisionOverflow,
     #[error("load from the wild address {0:#x}")]
     WildLoad(u64),
-    #[error("store to the wild address {0:#x}")]
+    #[error("{}", describe_store(*.0))]
     WildStore(u64),
     /// Of a counted loop that has an iteration to make.
     #[error("the step {0} is not positive")]
     Step(i64),
+}
+
+/// What a kernel finds at run time, and cannot go on from.
+///
+/// It stops by a store to the variant's address. That is in the null page, so every level traps.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Stop {
+    /// An assignment would have to allocate an array of the host's, or to resize one.
+    Reallocation = 0xfd3,
+    /// A local array is longer than [`Stop::ROOM`].
+    NoRoom = 0xfd5,
+}
+
+impl Stop {
+    /// The bytes that are set aside for a local array whose size is not known at launch.
+    pub const ROOM: u64 = 64 << 20;
+}
+
+fn describe_store(address: u64) -> String {
+    if address == Stop::Reallocation as u64 {
+        "assignment to an array that is unallocated or of another shape (no kernel can reallocate it)"
+            .into()
+    } else if address == Stop::NoRoom as u64 {
+        format!(
+            "a local array of over {} MiB (the limit for one whose size is not known at launch)",
+            Stop::ROOM >> 20
+        )
+    } else {
+        format!("store to the wild address {address:#x}")
+    }
 }
 
 /// Little-endian memory. An access has 1 to 8 bytes, at any alignment.

@@ -8,8 +8,10 @@
 mod mixed;
 mod model;
 mod ops;
+mod reference;
 mod tier;
 
 pub use mixed::{MixedFma, MixedMode};
 pub use model::{Model, is_special};
+pub use reference::Reference;
 pub use tier::{TIER, Tier};

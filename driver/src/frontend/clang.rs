@@ -3,6 +3,7 @@
 use std::{path::Path, process::Command};
 
 use anyhow::{Result, anyhow};
+use weftc_shield::Shielded;
 
 use super::{
     Inputs, Text,
@@ -19,6 +20,17 @@ const EMIT: &[&str] = &[
     "-emit-llvm",
     "-Xclang",
     "-disable-llvm-passes",
+];
+
+/// After [`EMIT`], for the routines that stand for flang's runtime. They take their callers' lines.
+const RUNTIME: &[&str] = &[
+    "-c",
+    "-g0",
+    "-std=c++20",
+    "-ffp-contract=off",
+    "-fno-exceptions",
+    "-fno-math-errno",
+    "-fno-strict-aliasing",
 ];
 
 const OPTIMIZE: &[&str] = &[
@@ -116,9 +128,16 @@ impl Inputs {
     }
 }
 
-pub(super) fn optimize(module: &str, scratch: &Scratch) -> Result<String> {
+pub(super) fn optimize(shielded: &Shielded, scratch: &Scratch) -> Result<String> {
     let mut command = CLANG.command()?;
-    command.args(OPTIMIZE).arg(scratch.write("shielded.ll", module)?).args(["-o", "-"]);
+    command.args(OPTIMIZE).arg(scratch.write("shielded.ll", &shielded.module)?).args(["-o", "-"]);
+    if let Some(source) = &shielded.runtime {
+        let bitcode = scratch.path().join("runtime.bc");
+        let mut compile = CLANG.command()?;
+        compile.args(EMIT).args(RUNTIME).arg(scratch.write("runtime.cpp", source)?);
+        CLANG.run(compile.arg("-o").arg(&bitcode), scratch, "compile Weft's Fortran routines")?;
+        command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(bitcode);
+    }
     CLANG.run(&mut command, scratch, "optimize the program")
 }
 

@@ -64,6 +64,8 @@ impl Text {
         weftc_core::verify(&program.ir, *program.module)?;
         if self.is_mlir {
             weftc_complex_lowering::from_fir(&mut program)?;
+        } else {
+            weftc_shield::settle_heap(&mut program);
         }
         Ok(program)
     }

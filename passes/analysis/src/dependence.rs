@@ -47,6 +47,9 @@ pub struct Dependences {
 }
 
 impl Dependences {
+    /// The most that a kernel may have, as its accesses are compared in pairs.
+    pub const MAX_ACCESSES: usize = 1_000;
+
     pub fn of(ir: &Ir, scope: Op, layout: &DataLayout) -> Self {
         let footprints = Footprint::all(ir, scope, layout);
         let aliases = Aliases::of(ir, scope, footprints.iter().map(|footprint| &footprint.access));

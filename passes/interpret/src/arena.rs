@@ -13,6 +13,8 @@ use crate::{Host, globals};
 const WINDOW_BITS: u32 = 32;
 /// Each window takes memory of its own, however small its allocation is.
 const MAX_WINDOWS: usize = 1 << 25;
+/// Beyond this, an allocation takes memory as it is written: a local array may leave most of its room unused.
+const EAGER_BYTES: usize = 1 << 16;
 
 /// Zeroed allocations at addresses that depend only on the order of the requests.
 #[derive(Clone, Default)]
@@ -25,9 +27,27 @@ pub struct Arena {
 
 #[derive(Clone, Default)]
 struct Window {
+    /// The first of its `length` bytes. The rest are zeros.
     bytes: Vec<u8>,
+    length: usize,
     is_live: bool,
     is_writable: bool,
+}
+
+impl Window {
+    #[cold]
+    fn read_tail(&self, range: Range<usize>) -> Option<u64> {
+        let byte = |at| u64::from(self.bytes.get(at).copied().unwrap_or(0));
+        (range.end <= self.length).then(|| range.rev().fold(0, |word, at| word << 8 | byte(at)))
+    }
+
+    /// Holds the bytes before `end`, if it has so many. The order of the stores makes no difference.
+    #[cold]
+    fn grow(&mut self, end: usize) {
+        if end <= self.length {
+            self.bytes.resize(end.next_power_of_two().min(self.length), 0);
+        }
+    }
 }
 
 impl Arena {
@@ -49,18 +69,18 @@ impl Arena {
     /// Allocates a copy of `contents`; `None` if there is no room.
     pub fn add(&mut self, contents: &[u8]) -> Option<u64> {
         let address = self.allocate(contents.len() as u64, 1)?;
-        self.windows.last_mut()?.bytes.copy_from_slice(contents);
+        self.windows.last_mut()?.bytes = contents.to_vec();
         Some(address)
     }
 
-    /// The whole allocation that starts at `address`.
+    /// The allocation that starts at `address`. Unless it was [added](Self::add), zeros at its end may be left out.
     pub fn contents(&self, address: u64) -> Option<&[u8]> {
         let (index, range) = locate(address, 0);
         let window = self.windows.get(index).filter(|window| window.is_live && range.start == 0)?;
         Some(&window.bytes)
     }
 
-    /// Every live allocation with its address, in order.
+    /// Every live allocation with its address, in order, as [`Self::contents`] gives it.
     pub fn allocations(&self) -> impl Iterator<Item = (u64, &[u8])> {
         let live = self.windows.iter().enumerate().filter(|(_, window)| window.is_live);
         live.map(|(index, window)| (start_of(index), window.bytes.as_slice()))
@@ -86,8 +106,10 @@ impl Memory for Arena {
     #[inline]
     fn load(&mut self, address: u64, bytes: u8) -> Result<u64, Trap> {
         let (index, range) = locate(address, bytes);
-        let source = self.windows.get(index).and_then(|window| window.bytes.get(range));
-        let source = source.ok_or(Trap::WildLoad(address))?;
+        let window = self.windows.get(index).ok_or(Trap::WildLoad(address))?;
+        let Some(source) = window.bytes.get(range.clone()) else {
+            return window.read_tail(range).ok_or(Trap::WildLoad(address));
+        };
         let mut word = [0; 8];
         word[..source.len()].copy_from_slice(source);
         Ok(u64::from_le_bytes(word))
@@ -97,8 +119,11 @@ impl Memory for Arena {
     fn store(&mut self, address: u64, bytes: u8, bits: u64) -> Result<(), Trap> {
         let (index, range) = locate(address, bytes);
         let window = self.windows.get_mut(index).filter(|window| window.is_writable);
-        let target = window.and_then(|window| window.bytes.get_mut(range));
-        let target = target.ok_or(Trap::WildStore(address))?;
+        let window = window.ok_or(Trap::WildStore(address))?;
+        if range.end > window.bytes.len() {
+            window.grow(range.end);
+        }
+        let target = window.bytes.get_mut(range).ok_or(Trap::WildStore(address))?;
         target.copy_from_slice(&bits.to_le_bytes()[..target.len()]);
         Ok(())
     }
@@ -110,14 +135,15 @@ impl Host for Arena {
             return None;
         }
         self.used = self.used.checked_add(bytes).filter(|&total| total <= Self::CAPACITY)?;
-        let bytes = vec![0; bytes as usize];
-        self.windows.push(Window { bytes, is_live: true, is_writable: true });
+        let length = bytes as usize;
+        let bytes = vec![0; length.min(EAGER_BYTES)];
+        self.windows.push(Window { bytes, length, is_live: true, is_writable: true });
         Some(start_of(self.windows.len() - 1))
     }
 
     fn free(&mut self, address: u64) {
         if let Some(window) = self.windows.get_mut(locate(address, 0).0) {
-            self.used -= std::mem::take(window).bytes.len() as u64;
+            self.used -= std::mem::take(window).length as u64;
         }
         while self.windows.pop_if(|window| !window.is_live).is_some() {}
     }

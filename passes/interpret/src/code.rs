@@ -5,8 +5,9 @@ use weftc_core::{
     Diagnostic, Loc, Name, OpDef,
     eval::{Computation, Scalar},
 };
+use weftc_sfu::Reference;
 
-use crate::special::{Reference, UnitOp};
+use crate::special::UnitOp;
 
 pub(crate) type Reg = u32;
 

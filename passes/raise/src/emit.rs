@@ -1,7 +1,9 @@
 //! Shorthand for building and reading structured code, shared with the passes that follow raising.
 
 use weftc_arith::{self as arith, IntPredicate, Overflow};
-use weftc_core::{Attr, Block, Builder, Ir, NewOp, Op, OpView, Position, Type, Value, Values};
+use weftc_core::{
+    Attr, Block, Builder, Ir, NewOp, Op, OpView, Position, Type, Value, Values, eval::Stop,
+};
 use weftc_llvm as llvm;
 use weftc_structured::{Index, scf, ub};
 
@@ -33,6 +35,8 @@ pub trait Emit {
     fn yields(&mut self, values: impl IntoIterator<Item = Value>);
     /// The pointer that lies `bytes` further on.
     fn displace(&mut self, pointer: Value, bytes: Value) -> Value;
+    /// Ends the run with an error.
+    fn stop(&mut self, cause: Stop);
 }
 
 impl Emit for Builder<'_> {
@@ -137,6 +141,14 @@ impl Emit for Builder<'_> {
         let indices = Attr::int_array(32, [llvm::Gep::DYNAMIC]);
         let gep = llvm::Gep::build().operands([pointer, bytes]).attr("rawConstantIndices", indices);
         self.value(gep.attr("elem_type", Attr::ty(Type::int(8))).result(pointer.ty(self.ir)))
+    }
+
+    fn stop(&mut self, cause: Stop) {
+        // What comes from the null pointer aliases nothing, so the store holds up no other access.
+        let null = self.value(llvm::Zero::build().result(llvm::ptr_type()));
+        let offset = self.int(cause as u64, Type::int(64));
+        let operands = [self.int(0, Type::int(8)), self.displace(null, offset)];
+        self.insert(llvm::Store::build().operands(operands));
     }
 }
 

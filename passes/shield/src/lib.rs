@@ -6,19 +6,22 @@
 //! - It calls private copies of its helpers, which are always inlined. So what follows never
 //!   changes host code that shares a helper.
 //! - There, a math function is opaque and pure: it sets no `errno`, and is not folded or rewritten.
-//! - A few routines of the runtime have bodies there, and temporaries are on the stack.
+//! - Routines of the compilers' runtimes have bodies there, and Fortran's heap is [the stack](settle_heap).
 //! - Everywhere, `fmuladd` is opaque, for LLVM would fold it as fused.
 //!
 //! With no kernel named, any code may become one, and any may stay on the host. So math functions
 //! are opaque everywhere but keep their effects, and loops stay with their `restrict` parameters.
 
+mod heap;
 mod outline;
 mod routines;
-mod temporaries;
+mod runtime;
 
 use weftc_core::{Map, Set};
 
+pub use heap::settle_heap;
 use outline::{Function, Outline, Reference, references, rename, words};
+use runtime::Runtime;
 
 const OPAQUE: &str = "weft.opaque.";
 /// Messages show a symbol only up to its first dot.
@@ -38,6 +41,15 @@ pub struct Shield<'a> {
     kernels: Vec<&'a str>,
 }
 
+/// What to optimize.
+#[non_exhaustive]
+pub struct Shielded {
+    /// In LLVM IR.
+    pub module: String,
+    /// C++20 that defines what its kernels call in place of flang's runtime. It needs no header.
+    pub runtime: Option<String>,
+}
+
 impl<'a> Shield<'a> {
     /// `names` are as in the source. Gives `None` if one of them means no function.
     pub fn new(module: &'a str, names: &[&str]) -> Option<Self> {
@@ -45,8 +57,7 @@ impl<'a> Shield<'a> {
         Some(Self { kernels: symbols_for(&module, names)?, module })
     }
 
-    /// The module to optimize.
-    pub fn apply(&self) -> String {
+    pub fn apply(&self) -> Shielded {
         apply(&self.module, &self.kernels)
     }
 
@@ -72,11 +83,11 @@ fn symbols_for<'a>(module: &Outline<'a>, names: &[&str]) -> Option<Vec<&'a str>>
     Some(symbols)
 }
 
-fn apply(module: &Outline, kernels: &[&str]) -> String {
+fn apply(module: &Outline, kernels: &[&str]) -> Shielded {
     let helpers = helpers(module, kernels);
-    let mut declarations = Map::default();
+    let (mut declarations, mut runtime) = (Map::default(), Runtime::default());
     let mut redirect = |body: &str| {
-        rename(&temporaries::make_local(module, body), b'@', |callee| match callee {
+        rename(&runtime.redirect(module, &heap::redirect(body)), b'@', |callee| match callee {
             Reference { is_callee: false, .. } => None,
             Reference { name, .. } if helpers.contains(name) => Some(copy_name(name)),
             Reference { name, .. } => {
@@ -115,16 +126,20 @@ fn apply(module: &Outline, kernels: &[&str]) -> String {
     text += &with_own_metadata(module, &copies);
 
     declarations.retain(|symbol, _| !module.declarations.contains_key(symbol.as_str()));
-    let declarations = declarations.values().map(String::as_str);
+    let source = runtime.source();
+    let heap = (source.is_some() || heap::is_used(&text)).then_some(heap::DECLARATIONS);
+    let declarations =
+        declarations.values().map(String::as_str).chain(runtime.declarations()).chain(heap);
     for line in declarations.chain(module.declarations.values().chain(&module.epilogue).copied()) {
         text.extend([line, "\n"]);
     }
-    rename(&text, b'@', |Reference { name, .. }| {
+    let text = rename(&text, b'@', |Reference { name, .. }| {
         let may_be_in_kernel = || kernels.is_empty() && module.declarations.contains_key(name);
         let is_opaque =
             name.starts_with("llvm.fmuladd.") || (may_be_in_kernel() && is_inexact(name));
         is_opaque.then(|| format!("{OPAQUE}{name}"))
-    })
+    });
+    Shielded { module: text, runtime: source }
 }
 
 /// Whether inlining a function would take from its loops the promise of a `restrict` parameter.

@@ -145,6 +145,22 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
+/// The items of the list in parentheses that `text` starts with.
+pub(crate) fn items(text: &str) -> Vec<&str> {
+    let (mut items, mut start, mut depth) = (Vec::new(), 1, 0);
+    for (at, byte) in unquoted(text) {
+        depth += i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte));
+        if depth == 0 || (depth == 1 && byte == b',') {
+            items.extend(text.get(start..at).map(str::trim));
+            start = at + 1;
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    items
+}
+
 /// The bytes outside strings. LLVM escapes a quote inside a string as `\22`.
 fn unquoted(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let mut in_string = false;

@@ -21,7 +21,6 @@ use crate::{
 
 /// Far beyond any Fabric, and low enough that the quadratic analyses stay quick.
 pub(crate) const MAX_OPS: usize = 20_000;
-const MAX_ACCESSES: usize = 1_000;
 
 pub(crate) struct Lowered {
     pub(crate) graph: Graph,
@@ -37,11 +36,12 @@ pub(crate) fn lower(ir: &mut Ir, spatial: SpatialRegion, layout: &DataLayout) ->
     let ir = &*ir;
     let ops = region.descendants(ir);
     let accesses = ops.iter().filter_map(|&op| Access::of(ir, op, layout)).count();
-    if ops.len() > MAX_OPS || accesses > MAX_ACCESSES {
+    if ops.len() > MAX_OPS || accesses > Dependences::MAX_ACCESSES {
         fail!(
             region.loc(ir),
-            "this kernel has {} ops and {accesses} memory accesses; the limits are {MAX_OPS} and {MAX_ACCESSES}",
-            ops.len()
+            "this kernel has {} ops and {accesses} memory accesses; the limits are {MAX_OPS} and {}",
+            ops.len(),
+            Dependences::MAX_ACCESSES
         );
     }
     let conflicts = Conflicts::of(ir, region, &Dependences::of(ir, region, layout), &lanes);

@@ -27,6 +27,12 @@ fn text(node: &Metadata, key: &str) -> String {
     String::from_utf8_lossy(node.field(key).bytes().unwrap_or_default()).into_owned()
 }
 
+fn is_in_system_header(loc: Loc) -> bool {
+    loc.source().is_some_and(|point| {
+        point.file.starts_with("/usr/include/") || point.file.contains("/include/c++/")
+    })
+}
+
 impl<'a> Reader<'a> {
     pub(super) fn find_compile_directory(&mut self) -> Result<()> {
         if let Some(unit) = self.named_metadata("llvm.dbg.cu")?.first() {
@@ -59,6 +65,8 @@ impl<'a> Reader<'a> {
         };
         for (id, callee) in chain.into_iter().rev() {
             let own = match outer {
+                // The user's own line says more than one in `<cmath>`.
+                Some(site) if is_in_system_header(callee) => site,
                 Some((caller, count)) if count < MAX_CALL_SITES => {
                     (Loc::composite(CompositeLoc::CallSite { callee, caller }), count + 1)
                 }

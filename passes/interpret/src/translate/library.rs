@@ -3,12 +3,10 @@
 use weftc_complex_lowering::Routine;
 use weftc_core::{Name, Op, Result, Value};
 use weftc_ownership::{is_library_sincos, library_op};
+use weftc_sfu::Reference;
 
 use super::{Translator, special::SINCOS};
-use crate::{
-    code::{Callee, Instruction, Reg},
-    special::Reference,
-};
+use crate::code::{Callee, Instruction, Reg};
 
 impl Translator<'_, '_> {
     /// `None` if the library has no function of this name and prototype.

@@ -1,12 +1,12 @@
 //! Transcendental functions, as ops and as intrinsics.
 
 use weftc_core::{Op, Result, Type};
-use weftc_sfu::{Model, Tier};
+use weftc_sfu::{Model, Reference, Tier};
 
 use super::Translator;
 use crate::{
     code::{Instruction, Reg, ZERO},
-    special::{Reference, UnitOp},
+    special::UnitOp,
 };
 
 impl Translator<'_, '_> {

@@ -9,6 +9,7 @@ mod library;
 mod merge;
 mod reads;
 mod refuse;
+mod special;
 mod storage;
 mod wide;
 
@@ -71,9 +72,11 @@ pub(crate) fn prepare(ir: &mut Ir, around: &Surroundings, region: SpatialRegion)
 /// The last steps of [`prepare`], which an expansion of complex arithmetic calls for again.
 pub(crate) fn finish(ir: &mut Ir, around: &Surroundings, region: SpatialRegion) -> Result<()> {
     aggregates::scalarize(ir, &around.layout, region)?;
+    special::simplify(ir, *region);
     merge::fold_and_merge(ir, region.body_block(ir));
     weftc_raise::refine(ir, &around.layout, *region);
     storage::hoist(ir, region);
+    storage::hoist_late(ir, &around.layout, region);
     refuse::check(ir, around, region)?;
     if reads::share(ir, &around.layout, *region) {
         merge::fold_and_merge(ir, region.body_block(ir));

@@ -6,28 +6,36 @@
 use std::iter::successors;
 
 use weftc_analysis::{Access, Dependences};
-use weftc_core::{Effect, Ir, Op, Position, Set, Value};
+use weftc_core::{Effect, Ir, Op, Position, Set, Type, Value};
 use weftc_llvm::DataLayout;
 
-/// The work is quadratic, and a kernel with more is refused later anyway.
-const MAX_ACCESSES: usize = 1024;
 /// Each round follows one more pointer.
 const MAX_ROUNDS: usize = 4;
 
 /// Says whether any load went.
 pub(super) fn share(ir: &mut Ir, layout: &DataLayout, region: Op) -> bool {
-    (0..MAX_ROUNDS).take_while(|_| share_once(ir, layout, region)).count() > 0
-}
-
-fn share_once(ir: &mut Ir, layout: &DataLayout, region: Op) -> bool {
-    if !has_only_plain_accesses(ir, layout, region) {
+    if !may_have_repeated_loads(ir, layout, region) {
         return false;
     }
+    let mut has_changed = false;
+    for _ in 0..MAX_ROUNDS {
+        let shared = share_once(ir, layout, region);
+        has_changed |= !shared.is_empty();
+        // Only an integer or a pointer can make two more addresses equal.
+        if shared.iter().all(|ty| ty.float_kind().is_some()) {
+            break;
+        }
+    }
+    has_changed
+}
+
+/// Gives the types of the loads that went.
+fn share_once(ir: &mut Ir, layout: &DataLayout, region: Op) -> Vec<Type> {
     let dependences = Dependences::of(ir, region, layout);
     let (stores, loads): (Vec<_>, Vec<_>) =
         dependences.accesses().partition(|access| access.stored.is_some());
     let mut kept: Vec<&Access> = Vec::new();
-    let mut changed = false;
+    let mut shared = Vec::new();
     for load in loads {
         if stores.iter().any(|store| dependences.may_alias(store.op, load.op)) {
             continue;
@@ -45,17 +53,21 @@ fn share_once(ir: &mut Ir, layout: &DataLayout, region: Op) -> bool {
             *first = stays;
             true
         });
-        changed |= is_merged;
+        shared.extend(is_merged.then_some(load.ty));
         kept.extend((!is_merged).then_some(load));
     }
-    changed
+    shared
 }
 
-fn has_only_plain_accesses(ir: &Ir, layout: &DataLayout, region: Op) -> bool {
+/// Whether all effects are plain accesses, and two of those load one type. This spares the analysis.
+fn may_have_repeated_loads(ir: &Ir, layout: &DataLayout, region: Op) -> bool {
     let mut ops = region.descendants(ir);
     ops.retain(|op| !matches!(op.def(ir).effect, Effect::Pure | Effect::MayTrap | Effect::Regions));
-    let is_plain = |&op: &Op| Access::of(ir, op, layout).is_some_and(|access| access.is_plain);
-    ops.len() <= MAX_ACCESSES && ops.iter().all(is_plain)
+    let plain = |&op: &Op| Access::of(ir, op, layout).filter(|access| access.is_plain);
+    let Some(accesses) = ops.iter().map(plain).collect::<Option<Vec<_>>>() else { return false };
+    let mut types = Set::default();
+    accesses.len() <= Dependences::MAX_ACCESSES
+        && accesses.iter().any(|access| access.stored.is_none() && !types.insert(access.ty))
 }
 
 /// `first` comes before `second` in the text.

@@ -2,7 +2,7 @@
 
 use weftc_arith as arith;
 use weftc_complex_lowering::part_of;
-use weftc_core::{Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
+use weftc_core::{Attr, Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
 use weftc_llvm as llvm;
 use weftc_raise::emit::is_control;
 use weftc_structured::{SpatialRegion, memref};
@@ -84,15 +84,13 @@ fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
         let help = "do this in the caller, and pass the value in or out";
         return refuse("has a volatile or atomic access", help);
     }
-    if op.is::<llvm::Alloca>(ir) || op.is::<memref::Alloca>(ir) {
+    if op.is::<llvm::Alloca>(ir) {
+        let cause = "allocates an array in a loop, and may keep it for a later iteration";
+        return refuse(cause, "allocate it before the loop");
+    }
+    if op.is::<memref::Alloca>(ir) {
         let help = "declare it first, sized by constants and parameters, or pass a buffer in";
-        let is_sized = op.operands(ir).iter().all(|size| size.constant(ir).is_some());
-        let cause = if is_sized {
-            "allocates on the stack in a loop"
-        } else {
-            "has a local array whose size is not known at launch"
-        };
-        return refuse(cause, help);
+        return refuse("has a local array whose size is not known at launch", help);
     }
     let is_access = op.is::<llvm::Load>(ir)
         || op.is::<llvm::Store>(ir)
@@ -110,7 +108,8 @@ fn refusal(ir: &Ir, around: &Surroundings, op: Op) -> Option<Refusal> {
     if !(is_access || is_control(ir, op) || weftc_raise::parallel::is_parallel(ir, op) || computes)
         || makes_memref
     {
-        let cause = format!("has `{}`, which has no dataflow form", def.name);
+        let name = op.attr(ir, "intrin").and_then(Attr::as_str).unwrap_or(def.name);
+        let cause = format!("has `{name}`, which has no dataflow form");
         return refuse(&cause, "move it to the caller, or choose a smaller function as the kernel");
     }
     let mut types = op.operands(ir).into_iter().chain(op.results(ir)).map(|value| value.ty(ir));
@@ -147,6 +146,10 @@ fn refuse_call(ir: &Ir, around: &Surroundings, op: Op, call: &Call) -> Refusal {
         None if symbol.starts_with("_Fortran") => (
             ", of Fortran's runtime",
             "move this statement to the caller, or write it as a loop over scalars",
+        ),
+        None if ["malloc", "calloc", "realloc", "free"].contains(&&*source_name(&symbol)) => (
+            ", which is external",
+            "let the caller allocate and free the array, or declare it as a local one",
         ),
         None => (
             ", which is external",

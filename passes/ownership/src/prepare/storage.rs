@@ -2,13 +2,15 @@
 
 use weftc_analysis::is_loop;
 use weftc_arith as arith;
-use weftc_core::{Builder, Effect, Ir, Map, Op, Position, Value, ValueMap};
-use weftc_llvm as llvm;
+use weftc_core::{
+    Builder, Effect, Ir, Map, Op, Position, Set, Traits, Type, Use, Value, ValueMap, eval::Stop,
+};
+use weftc_llvm::{self as llvm, DataLayout};
 use weftc_raise::{
-    emit::{Emit, terminator},
+    emit::{Emit, is_pointer, terminator},
     parallel::{ParallelLoop, is_parallel},
 };
-use weftc_structured::{SpatialRegion, memref};
+use weftc_structured::{SpatialRegion, memref, scf};
 
 /// The longest chain of ops that the host runs to size an array.
 const MAX_SIZE_DEPTH: u32 = 12;
@@ -87,15 +89,73 @@ pub(super) fn hoist_scoped(ir: &mut Ir, region: SpatialRegion) {
             && is_scoped(ir, op)
             && is_known(ir, op.operand(ir, 0), region, MAX_SIZE_DEPTH)
         {
-            move_out(ir, op, region);
-            // Where the block would not have run, the size may be negative.
-            let size = op.operand(ir, 0);
-            if size.constant(ir).is_none() {
-                let size = Builder::before(ir, op).with_constant::<arith::MaxSI>(size, 0);
-                op.set_operand(ir, 0, size);
-            }
+            move_out_early(ir, op, region);
         }
     }
+}
+
+/// Moves out an `alloca` that might not have run, in which case its size may be negative.
+fn move_out_early(ir: &mut Ir, alloca: Op, region: SpatialRegion) {
+    move_out(ir, alloca, region);
+    let size = alloca.operand(ir, 0);
+    if size.constant(ir).is_none() {
+        let size = Builder::before(ir, alloca).with_constant::<arith::MaxSI>(size, 0);
+        alloca.set_operand(ir, 0, size);
+    }
+}
+
+/// Hoists the arrays that [`hoist`] has left, if no two runs of one are needed at once.
+/// One whose size the host cannot work out gets a fixed room.
+pub(super) fn hoist_late(ir: &mut Ir, layout: &DataLayout, region: SpatialRegion) {
+    for op in region.descendants(ir) {
+        if !op.exists(ir) || !op.is::<llvm::Alloca>(ir) {
+            continue;
+        }
+        let element = op.attr(ir, "elem_type").and_then(|ty| layout.size(ty.as_type()?));
+        let may_be_shared = !repeats(ir, op, region) || ends_with_its_iteration(ir, op);
+        let Some(element) = element.filter(|_| may_be_shared) else { continue };
+        if !is_known(ir, op.operand(ir, 0), region, MAX_SIZE_DEPTH) {
+            limit_size(ir, op, Stop::ROOM / element.max(1));
+        }
+        move_out_early(ir, op, region);
+    }
+}
+
+/// Gives an `alloca` `room` elements, and stops the run where it asks for more.
+fn limit_size(ir: &mut Ir, alloca: Op, room: u64) {
+    let (word, wanted) = (Type::int(64), alloca.operand(ir, 0));
+    let b = &mut Builder::before(ir, alloca);
+    let (wanted, room) = (b.resize(wanted, word, false), b.int(room, word));
+    let is_too_long = b.compare(arith::IntPredicate::Sgt, wanted, room);
+    let (_, [too_long, fits]) = b.empty_if(is_too_long);
+    b.position = Position::End(too_long);
+    b.stop(Stop::NoRoom);
+    b.yields([]);
+    b.position = Position::End(fits);
+    b.yields([]);
+    alloca.set_operand(ir, 0, room);
+}
+
+/// Whether no pointer into an `alloca` can reach another iteration of a loop round it.
+fn ends_with_its_iteration(ir: &Ir, alloca: Op) -> bool {
+    let mut pointers = Set::from_iter(alloca.results(ir));
+    let mut next = 0;
+    while let Some(&pointer) = pointers.get_index(next) {
+        next += 1;
+        for Use { op, index } in pointer.uses(ir) {
+            let is_exit = op.def(ir).has(Traits::TERMINATOR);
+            let user = op.parent_op(ir).filter(|_| is_exit).unwrap_or(op);
+            let is_carried = alloca.is_inside(ir, user) && !user.is::<scf::If>(ir);
+            let is_kept = op.is::<llvm::PtrToInt>(ir) || (op.is::<llvm::Store>(ir) && index == 0);
+            if is_carried || is_kept {
+                return false;
+            }
+            let blocks = user.regions(ir).into_iter().filter_map(|it| it.entry(ir));
+            let made = blocks.flat_map(|block| block.arguments(ir)).chain(user.results(ir));
+            pointers.extend(made.filter(|it| is_pointer(it.ty(ir)) && !op.is::<llvm::Load>(ir)));
+        }
+    }
+    true
 }
 
 /// Whether the life of an `alloca` ends in its own block.

@@ -61,7 +61,12 @@ impl Reference {
             "log10" => unary!(f_log10f, f_log10),
             "log1p" => unary!(f_log1pf, f_log1p),
             "log2" => unary!(swept Log2, f_log2),
-            "rsqrt" => unary!(f_rsqrtf, f_rsqrt),
+            // Kernels compute it so. A test shows that no float suffers from the earlier roundings.
+            "rsqrt" => Self {
+                ty,
+                single: |x, _| f64::from(x).sqrt().recip() as f32,
+                double: |x, _| pxfm::f_rsqrt(x),
+            },
             "sin" => unary!(swept Sin, f_sin),
             "sinh" => unary!(f_sinhf, f_sinh),
             "tan" => unary!(f_tanf, f_tan),
@@ -110,4 +115,24 @@ impl Reference {
 /// `pxfm` misrounds a dozen floats, and the sweep shows that this unit misrounds none.
 fn swept(function: Function, x: f32) -> f32 {
     f32::from_bits(Unit::Precise.evaluate(function, x.to_bits(), 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Any other float is one of these times a power of 4, which changes no rounding.
+    #[test]
+    fn the_reciprocal_root_of_every_float_from_1_to_4_is_correctly_rounded() {
+        let rsqrt = Reference::named("rsqrt", Scalar::F32).unwrap().single;
+        let stride = if std::env::var_os("WEFT_TEST_FULL").is_some() { 1 } else { 31 };
+        // In units of 2^-26, which also counts the midpoints between these floats.
+        let whole = |bits: u32| (f64::from(f32::from_bits(bits)) * f64::from(1 << 26)) as u128;
+        for x in (1f32.to_bits()..4f32.to_bits()).step_by(stride) {
+            let root = rsqrt(f32::from_bits(x), 0.0).to_bits();
+            let [below, above] = [root - 1, root + 1].map(|it| (whole(root) + whole(it)) / 2);
+            let [least, most] = [below, above].map(|midpoint| whole(x) * midpoint * midpoint);
+            assert!((least..most).contains(&(1 << 78)), "{x:#x}");
+        }
+    }
 }

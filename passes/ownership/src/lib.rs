@@ -20,7 +20,7 @@ pub use complex::ComplexArithmetic;
 pub use discover::{Discovered, Instrumented, Profile, Settled};
 use lookup::source_name;
 pub use lookup::{find_function, is_named};
-pub use prepare::{intrinsic_op, is_library_sincos, library_op};
+pub use prepare::{by_squaring, intrinsic_op, is_library_sincos, library_op};
 
 inventory::submit!(
     StepDef::generator("ownership", "Chooses what runs on the Fabric", |options| {

@@ -1,6 +1,11 @@
 //! Transcendental functions, as ops and as intrinsics.
 
-use weftc_core::{Op, Result, Type};
+use weftc_arith::{DivF, MulF, float};
+use weftc_core::{
+    Op, OpView, Result, Type,
+    eval::{Computation, Signature},
+};
+use weftc_ownership::by_squaring;
 use weftc_sfu::{Model, Reference, Tier};
 
 use super::Translator;
@@ -25,6 +30,9 @@ impl Translator<'_, '_> {
             self.emit(Instruction::Unit { to, operands, op });
             return Ok(Some(vec![to]));
         }
+        if let "math.fpowi" | "llvm.intr.powi" = def.name {
+            return self.integer_power(op);
+        }
         let references = match def.name {
             "math.sincos" | "llvm.intr.sincos" => SINCOS.map(|it| Reference::named(it, ty)),
             _ => [Reference::of(def, ty), None],
@@ -35,6 +43,20 @@ impl Translator<'_, '_> {
             words.extend(lanes.iter().map(|operands| self.reference(reference, operands)));
         }
         Ok(references[0].map(|_| words))
+    }
+
+    /// `None` unless the exponent is a constant.
+    fn integer_power(&mut self, op: Op) -> Result<Option<Vec<Reg>>> {
+        let Some(exponent) = op.operand(self.ir, 1).constant_int(self.ir) else { return Ok(None) };
+        let (base, ty) = self.scalar(op.operand(self.ir, 0))?;
+        let [multiply, divide] = [MulF::DEF, DivF::DEF].map(|def| {
+            let signature = Signature { operand: ty, result: ty, mode: 0 };
+            Computation::new(def, signature).expect("arithmetic has a meaning")
+        });
+        let one = self.constant(float::round(ty, 1.0));
+        let product = by_squaring(base, exponent, |x, y| self.compute(multiply, &[x, y]));
+        let product = product.unwrap_or(one);
+        Ok(Some(vec![if exponent < 0 { self.compute(divide, &[one, product]) } else { product }]))
     }
 
     pub(super) fn reference(&mut self, reference: Reference, operands: &[Reg]) -> Reg {

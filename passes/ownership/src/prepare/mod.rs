@@ -17,6 +17,7 @@ pub(crate) use inline::{Call, takes_floats};
 pub(crate) use library::is_modelled;
 pub use library::{intrinsic_op, is_library_sincos, library_op};
 pub(crate) use refuse::{cause_of_refusal, place};
+pub use special::by_squaring;
 
 use weftc_core::{Block, CompositeLoc, Ir, Loc, Map, Name, Op, Program, Result, Set};
 use weftc_llvm::{self as llvm, DataLayout};

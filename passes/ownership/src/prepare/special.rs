@@ -1,9 +1,10 @@
 //! Replaces special math whose correctly rounded result takes no unit, or a better one.
 //!
-//! That result meets every tier, so this makes no choice.
+//! That result meets every tier, so this makes no choice. Nor does the expansion of an integer
+//! power, which has the products of a native build.
 
 use weftc_arith::{self as arith, FastMath, FloatPredicate, float};
-use weftc_core::{Attr, Builder, Effect, Ir, Map, Op, Type, Value};
+use weftc_core::{Attr, Builder, Effect, FloatKind, Ir, Map, Op, Type, Value, eval::Scalar};
 use weftc_llvm as llvm;
 use weftc_math as math;
 use weftc_raise::emit::Emit;
@@ -29,11 +30,8 @@ pub(super) fn simplify(ir: &mut Ir, region: Op) {
         } else if let Some(bits) = value {
             let constant = arith::constant(&mut Builder::before(ir, op), Attr::from_bits(bits, ty));
             op.replace_with(ir, &[constant]);
-        } else if let Some(scalar) = ty.scalar().filter(|_| op.is::<math::PowF>(ir)) {
-            let number = |index: usize| operands[index].map(|bits| float::value(scalar, bits));
-            if let Some(new) = power(&mut Builder::before(ir, op), op, [number(0), number(1)]) {
-                op.replace_with(ir, &[new]);
-            }
+        } else if let Some(new) = replacement(&mut Builder::before(ir, op), op, &operands) {
+            op.replace_with(ir, &[new]);
         }
     }
 }
@@ -59,25 +57,59 @@ fn evaluate(ir: &Ir, op: Op, operands: &[Option<u64>]) -> Option<u64> {
     }
 }
 
-/// A power in other ops, given what is known of its base and its exponent.
+/// `op` in other ops, given the bits of those operands that are known.
+fn replacement(b: &mut Builder, op: Op, known: &[Option<u64>]) -> Option<Value> {
+    let x = op.operand(b.ir, 0);
+    let ty = x.ty(b.ir);
+    let scalar = ty.scalar()?;
+    if op.is::<math::PowF>(b.ir) {
+        power(b, op, [0, 1].map(|index| known[index].map(|bits| float::value(scalar, bits))))
+    } else if op.is::<math::FPowI>(b.ir) {
+        let exponent = op.operand(b.ir, 1).constant_int(b.ir)?;
+        let product = by_squaring(x, exponent, |x, y| b.binary::<arith::MulF>(x, y));
+        let product = product.unwrap_or_else(|| number(b, 1.0, ty));
+        Some(if exponent < 0 { reciprocal(b, product) } else { product })
+    } else if op.is::<math::Rsqrt>(b.ir) && scalar == Scalar::F32 {
+        let double = Type::float(FloatKind::F64);
+        let wide = b.cast::<arith::ExtF>(x, double);
+        let root = b.cast::<math::Sqrt>(wide, double);
+        let quotient = reciprocal(b, root);
+        Some(b.cast::<arith::TruncF>(quotient, ty))
+    } else {
+        None
+    }
+}
+
+/// `base` to the magnitude of `exponent`, with the products of LLVM and libgcc; `None` for 0.
+pub fn by_squaring<T: Copy>(
+    base: T,
+    exponent: i128,
+    mut multiply: impl FnMut(T, T) -> T,
+) -> Option<T> {
+    let (mut bits, mut factor, mut product) = (exponent.unsigned_abs(), base, None);
+    loop {
+        if bits & 1 == 1 {
+            product = Some(product.map_or(factor, |so_far| multiply(so_far, factor)));
+        }
+        bits >>= 1;
+        if bits == 0 {
+            return product;
+        }
+        factor = multiply(factor, factor);
+    }
+}
+
 fn power(b: &mut Builder, op: Op, known: [Option<f64>; 2]) -> Option<Value> {
     let [x, y] = [0, 1].map(|index| op.operand(b.ir, index));
     let ty = x.ty(b.ir);
-    let scalar = ty.scalar()?;
-    let constant = |b: &mut Builder, it: f64| {
-        arith::constant(b, Attr::from_bits(float::round(scalar, it), ty))
-    };
     Some(match known {
-        [_, Some(0.0)] => constant(b, 1.0),
+        [_, Some(0.0)] => number(b, 1.0, ty),
         [_, Some(1.0)] => x,
         [_, Some(2.0)] => b.binary::<arith::MulF>(x, x),
-        [_, Some(-1.0)] => {
-            let one = constant(b, 1.0);
-            b.binary::<arith::DivF>(one, x)
-        }
+        [_, Some(-1.0)] => reciprocal(b, x),
         // Unlike their roots, the powers of -0 and of -inf are positive.
         [_, Some(0.5)] => {
-            let least = constant(b, f64::NEG_INFINITY);
+            let least = number(b, f64::NEG_INFINITY, ty);
             let test = arith::CmpF::build().attr("predicate", FloatPredicate::Oeq.into());
             let is_least = b.value(test.operands([x, least]).result(Type::int(1)));
             let root = b.cast::<math::Sqrt>(x, ty);
@@ -90,4 +122,14 @@ fn power(b: &mut Builder, op: Op, known: [Option<f64>; 2]) -> Option<Value> {
         }
         _ => return None,
     })
+}
+
+fn reciprocal(b: &mut Builder, x: Value) -> Value {
+    let one = number(b, 1.0, x.ty(b.ir));
+    b.binary::<arith::DivF>(one, x)
+}
+
+fn number(b: &mut Builder, value: f64, ty: Type) -> Value {
+    let scalar = ty.scalar().expect("only scalars are replaced");
+    arith::constant(b, Attr::from_bits(float::round(scalar, value), ty))
 }

@@ -106,8 +106,13 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// A byte-order mark names the encoding. Other bytes stay as they are, for a string may hold any.
 fn decode(reader: impl Read) -> io::Result<&'static [u8]> {
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    Ok(read_all(text, MAX_TEXT_BYTES)?.leak())
+    let mut bytes = read_all(reader, MAX_TEXT_BYTES)?;
+    if matches!(bytes[..], [0xef, 0xbb, 0xbf, ..] | [0xfe, 0xff, ..] | [0xff, 0xfe, ..]) {
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let text = decoder.utf8_passthru(true).strip_bom(true).build(&bytes[..]);
+        bytes = read_all(text, MAX_TEXT_BYTES)?;
+    }
+    Ok(bytes.leak())
 }
 
 fn open(path: &Path, most: u64) -> io::Result<File> {

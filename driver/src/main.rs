@@ -1,7 +1,9 @@
-//! The `weftc` binary. A downstream driver is this file plus `use its_crate as _;`.
+//! The `weftc` binary. A downstream driver is this `main` plus `use its_crate as _;`.
+
+mod allocator;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::BySize = allocator::BySize;
 
 fn main() -> std::process::ExitCode {
     weftc::main()

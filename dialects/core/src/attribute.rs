@@ -1,6 +1,6 @@
 //! MLIR's builtin attributes, and the shape that dialect attributes share.
 
-use std::fmt;
+use std::{fmt, sync::LazyLock};
 
 use internment::Intern;
 use num_bigint::BigInt;
@@ -8,12 +8,13 @@ use num_bigint::BigInt;
 use crate::{
     Loc, Name, Result, Type,
     eval::Scalar,
+    intern::{Hashed, Recent},
     text::{Parser, Printer},
 };
 
 /// An interned attribute.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Attr(Intern<AttrKind>);
+pub struct Attr(Intern<Hashed<AttrKind>>);
 
 pub type NamedAttr = (Name, Attr);
 
@@ -155,15 +156,17 @@ pub struct Param {
 
 impl Attr {
     pub fn new(kind: AttrKind) -> Self {
-        Self(Intern::new(kind))
+        thread_local!(static RECENT: Recent<Hashed<AttrKind>> = const { Recent::new() });
+        Self(RECENT.with(|recent| recent.intern(kind)))
     }
 
     pub fn kind(self) -> &'static AttrKind {
-        self.0.as_ref()
+        &self.0.as_ref().value
     }
 
     pub fn unit() -> Self {
-        Self::new(AttrKind::Unit)
+        static UNIT: LazyLock<Attr> = LazyLock::new(|| Attr::new(AttrKind::Unit));
+        *UNIT
     }
 
     /// An integer of type `ty`, wrapped to the width of a signless one.

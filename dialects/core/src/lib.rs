@@ -10,6 +10,7 @@ mod dense;
 mod diagnostic;
 pub mod eval;
 mod float;
+mod intern;
 mod ir;
 mod location;
 mod name;

@@ -4,13 +4,16 @@ use std::{cmp::Ordering, fmt, ops::Deref};
 
 use internment::Intern;
 
+use crate::intern::Recent;
+
 /// An interned string: a symbol, an attribute key or a file name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Name(Intern<str>);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        Self(Intern::from(text))
+        thread_local!(static RECENT: Recent<str> = const { Recent::new() });
+        Self(RECENT.with(|recent| recent.intern(text)))
     }
 
     pub fn as_str(self) -> &'static str {

@@ -11,12 +11,13 @@ use internment::Intern;
 use crate::{
     Attr, FloatKind, Name, Result,
     eval::Scalar,
+    intern::{Hashed, Recent},
     text::{Parser, Printer},
 };
 
 /// An interned type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Type(Intern<TypeKind>);
+pub struct Type(Intern<Hashed<TypeKind>>);
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
@@ -100,7 +101,7 @@ impl TypeDef {
 
 impl PartialEq for TypeDef {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        std::ptr::eq(self, other) || self.name == other.name
     }
 }
 
@@ -114,11 +115,12 @@ impl Hash for TypeDef {
 
 impl Type {
     pub fn new(kind: TypeKind) -> Self {
-        Self(Intern::new(kind))
+        thread_local!(static RECENT: Recent<Hashed<TypeKind>> = const { Recent::new() });
+        Self(RECENT.with(|recent| recent.intern(kind)))
     }
 
     pub fn kind(self) -> &'static TypeKind {
-        self.0.as_ref()
+        &self.0.as_ref().value
     }
 
     /// A signless integer.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use view::{Accessor, OpView, arity};
 
 use crate::{
-    Attr, Ir, Map, Name, NamedAttr, Op, Result, Type, Values,
+    Attr, Ir, Map, Name, NamedAttr, Op, Result, Type,
     eval::Meaning,
     text::{OpParser, OpPrinter, OpState},
 };
@@ -103,7 +103,7 @@ impl OpDef {
     }
 
     pub fn dialect(&self) -> &'static str {
-        self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+        crate::text::dialect_of(self.name)
     }
 
     pub(crate) fn attr_slot(&self, key: &str) -> Option<&'static AttrSlot> {
@@ -245,11 +245,16 @@ impl Group {
         }
     }
 
-    pub(crate) fn values(self, op: Op, ir: &Ir) -> Values {
-        match self {
-            Self::Operand(index) => op.operand_group(ir, index),
-            Self::Result(index) => op.result_group(ir, index),
-        }
+    /// The types in this group of `op`, whose declaration is `def`.
+    pub(crate) fn types(self, op: Op, def: &OpDef, ir: &Ir) -> impl ExactSizeIterator<Item = Type> {
+        let range = match self {
+            Self::Operand(index) => op.declared_operand_range(ir, def, index),
+            Self::Result(index) => op.declared_result_range(ir, def, index),
+        };
+        range.map(move |index| match self {
+            Self::Operand(_) => op.operand(ir, index).ty(ir),
+            Self::Result(_) => op.result_type(ir, index),
+        })
     }
 }
 

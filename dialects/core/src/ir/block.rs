@@ -1,6 +1,6 @@
 //! Blocks and regions.
 
-use std::iter::successors;
+use std::{hint::black_box, iter::successors};
 
 use pliron::{
     basic_block::BasicBlock,
@@ -8,8 +8,11 @@ use pliron::{
     linked_list::{ContainsLinkedList, LinkedList},
 };
 
-use super::{Ir, Op, Value, Values};
+use super::{Ir, Op, Value, Values, value::gather};
 use crate::{Traits, Type};
+
+/// About as many as a second-level cache keeps.
+const PREFETCHED_OPS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Block(pub(super) Ptr<BasicBlock>);
@@ -33,7 +36,8 @@ impl Block {
     }
 
     pub fn arguments(self, ir: &Ir) -> Values {
-        self.0.deref(&ir.ctx).arguments().map(Value).collect()
+        let block = self.0.deref(&ir.ctx);
+        gather(block.get_num_arguments(), |index| block.get_argument(index))
     }
 
     pub fn argument(self, ir: &Ir, index: usize) -> Value {
@@ -118,6 +122,15 @@ impl Region {
 
     pub fn blocks(self, ir: &Ir) -> impl Iterator<Item = Block> + '_ {
         successors(self.entry(ir), |block| block.0.deref(&ir.ctx).get_next().map(Block))
+    }
+
+    /// Brings the first ops into the processor's cache, ahead of a walk that does much with each.
+    /// An op lies in several allocations. This loop is short enough to wait for many at once.
+    pub(crate) fn prefetch(self, ir: &Ir) {
+        for op in self.blocks(ir).flat_map(|block| block.ops(ir)).take(PREFETCHED_OPS) {
+            let stored = op.0.deref(&ir.ctx);
+            black_box((op.def(ir), stored.operands().next(), stored.result_types().next()));
+        }
     }
 
     pub fn add_block(self, ir: &mut Ir, arguments: &[Type]) -> Block {

@@ -102,16 +102,50 @@ impl NewOp {
 
     /// Creates the op, in no block.
     pub fn create(self, ir: &mut Ir) -> Op {
-        let results = self.results.iter().map(|&ty| ir.handle_of(ty)).collect();
+        ir.create(self.payload, &self.operands, &self.results, &self.successors, self.regions)
+    }
+}
+
+/// All that an op is made of. It spares the parser, which has these in buffers, a [`NewOp`].
+pub(crate) struct Parts<'a> {
+    pub(crate) def: &'static OpDef,
+    pub(crate) loc: Loc,
+    /// Sorted by key, with none twice.
+    pub(crate) attrs: &'a [NamedAttr],
+    pub(crate) operands: &'a [Value],
+    pub(crate) results: &'a [Type],
+    pub(crate) successors: &'a [Block],
+    pub(crate) regions: usize,
+}
+
+impl Parts<'_> {
+    /// Creates the op, in no block.
+    pub(crate) fn create(self, ir: &mut Ir) -> Op {
+        let Self { def, loc, attrs, operands, results, successors, regions } = self;
+        let payload = Payload { def, loc, attrs: SmallVec::from_slice(attrs) };
+        ir.create(payload, operands, results, successors, regions)
+    }
+}
+
+impl Ir {
+    fn create(
+        &mut self,
+        payload: Payload,
+        operands: &[Value],
+        results: &[Type],
+        successors: &[Block],
+        regions: usize,
+    ) -> Op {
+        let results = results.iter().map(|&ty| self.handle_of(ty)).collect();
         let op = Operation::new(
-            &mut ir.ctx,
-            carrier::role_of(self.payload.def),
+            &mut self.ctx,
+            carrier::role_of(payload.def),
             results,
-            self.operands.iter().map(|value| value.0).collect(),
-            self.successors.iter().map(|block| block.0).collect(),
-            self.regions,
+            operands.iter().map(|value| value.0).collect(),
+            successors.iter().map(|block| block.0).collect(),
+            regions,
         );
-        self.payload.attach(&mut op.deref_mut(&ir.ctx));
+        payload.attach(&mut op.deref_mut(&self.ctx));
         Op(op)
     }
 }

@@ -91,10 +91,6 @@ pub(super) fn type_handle(ctx: &Context, ty: Type) -> TypeHandle {
     CarriedType::instantiate(CarriedType(ty), ctx).into()
 }
 
-pub(super) fn carried_type(ctx: &Context, handle: TypeHandle) -> Type {
-    handle.deref(ctx).downcast_ref::<CarriedType>().expect("every type is carried").0
-}
-
 /// pliron demands a syntax of its own for each entity. Weft reads MLIR's instead.
 macro_rules! debug_syntax_only {
     ($($carrier:ty => $parsed:ty),*) => {$(

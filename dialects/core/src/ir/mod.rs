@@ -11,6 +11,7 @@ use pliron::{context::Context, r#type::TypeHandle};
 use rustc_hash::FxHashMap;
 
 pub use block::{Block, Region};
+pub(crate) use build::Parts;
 pub use build::{Builder, NewOp, Position, ValueMap};
 pub use op::{Op, Walk};
 pub use value::{Definition, Use, Value, Values};
@@ -22,6 +23,8 @@ use crate::{Loc, Type};
 pub struct Ir {
     ctx: Context,
     type_handles: FxHashMap<Type, TypeHandle>,
+    /// The inverse, which is quicker than asking pliron.
+    types: FxHashMap<TypeHandle, Type>,
     argument_locs: FxHashMap<Value, Loc>,
     /// The `{-# ... #-}` sections of the file that was read, verbatim.
     pub file_metadata: String,
@@ -33,6 +36,15 @@ impl Ir {
     }
 
     fn handle_of(&mut self, ty: Type) -> TypeHandle {
-        *self.type_handles.entry(ty).or_insert_with(|| carrier::type_handle(&self.ctx, ty))
+        *self.type_handles.entry(ty).or_insert_with(|| {
+            let handle = carrier::type_handle(&self.ctx, ty);
+            self.types.insert(handle, ty);
+            handle
+        })
+    }
+
+    #[inline]
+    fn type_of(&self, handle: TypeHandle) -> Type {
+        self.types[&handle]
     }
 }

@@ -22,6 +22,7 @@ pub enum Walk {
 }
 
 impl Op {
+    #[inline]
     fn stored(self, ir: &Ir) -> Ref<'_, Operation> {
         self.0.deref(&ir.ctx)
     }
@@ -66,6 +67,11 @@ impl Op {
         payload.attrs.iter().find(|(name, _)| &**name == key).map(|&(_, value)| value)
     }
 
+    /// Quicker than [`Self::attr`], as it compares no text.
+    pub(crate) fn attr_named(self, ir: &Ir, key: Name) -> Option<Attr> {
+        self.borrow_attrs(ir).iter().find(|&&(name, _)| name == key).map(|&(_, value)| value)
+    }
+
     pub fn set_attr(self, ir: &mut Ir, key: &str, value: Attr) {
         let mut op = self.0.deref_mut(&ir.ctx);
         let attrs = &mut Payload::of_mut(&mut op).attrs;
@@ -108,7 +114,11 @@ impl Op {
 
     /// The indices of the operands in one declared group.
     pub fn operand_range(self, ir: &Ir, group: usize) -> Range<usize> {
-        let def = self.def(ir);
+        self.declared_operand_range(ir, self.def(ir), group)
+    }
+
+    /// The same, for a caller that has this op's declaration at hand.
+    pub(crate) fn declared_operand_range(self, ir: &Ir, def: &OpDef, group: usize) -> Range<usize> {
         if !def.has_operand_segments() {
             return group_range(def.operands, self.operand_count(ir), group);
         }
@@ -137,9 +147,16 @@ impl Op {
     }
 
     pub fn result_group(self, ir: &Ir, group: usize) -> Values {
-        let range = group_range(self.def(ir).results, self.result_count(ir), group);
-        let op = self.stored(ir);
+        let (range, op) = (self.declared_result_range(ir, self.def(ir), group), self.stored(ir));
         gather(range.len(), |index| op.get_result(range.start + index))
+    }
+
+    pub(crate) fn declared_result_range(self, ir: &Ir, def: &OpDef, group: usize) -> Range<usize> {
+        group_range(def.results, self.result_count(ir), group)
+    }
+
+    pub(crate) fn result_type(self, ir: &Ir, index: usize) -> crate::Type {
+        ir.type_of(self.stored(ir).get_type(index))
     }
 
     pub fn add_result(self, ir: &mut Ir, ty: crate::Type) -> Value {
@@ -164,6 +181,14 @@ impl Op {
         Region(self.stored(ir).get_region(index))
     }
 
+    pub(crate) fn region_count(self, ir: &Ir) -> usize {
+        self.stored(ir).num_regions()
+    }
+
+    pub(crate) fn successor_count(self, ir: &Ir) -> usize {
+        self.stored(ir).get_num_successors()
+    }
+
     pub fn successors(self, ir: &Ir) -> Vec<Block> {
         self.stored(ir).successors().map(Block).collect()
     }
@@ -179,7 +204,8 @@ impl Op {
     /// The values that a branch passes to the arguments of one successor.
     pub fn successor_operands(self, ir: &Ir, index: usize) -> Values {
         let range = self.def(ir).successor_operands.map_or(0..0, |range| range(self, ir, index));
-        range.map(|index| self.operand(ir, index)).collect()
+        let op = self.stored(ir);
+        gather(range.len(), |index| op.get_operand(range.start + index))
     }
 
     pub fn block(self, ir: &Ir) -> Option<Block> {

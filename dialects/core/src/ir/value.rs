@@ -3,7 +3,7 @@
 use pliron::{r#type::Typed, value::DefiningEntity};
 use smallvec::SmallVec;
 
-use super::{Block, Ir, Op, carrier};
+use super::{Block, Ir, Op};
 use crate::{Attr, Loc, OpView, Traits, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -40,7 +40,10 @@ pub struct Use {
 
 impl Value {
     pub fn ty(self, ir: &Ir) -> Type {
-        carrier::carried_type(&ir.ctx, self.0.get_type(&ir.ctx))
+        // Most values are the only result of their op, and then need no search among the results.
+        let op = self.0.defining_op().map(|op| op.deref(&ir.ctx));
+        let only = op.filter(|op| op.get_num_results() == 1).map(|op| op.get_type(0));
+        ir.type_of(only.unwrap_or_else(|| self.0.get_type(&ir.ctx)))
     }
 
     pub fn set_type(self, ir: &mut Ir, ty: Type) {

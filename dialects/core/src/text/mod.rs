@@ -24,8 +24,10 @@ mod registry;
 mod signature;
 mod write;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 pub use read::{Argument, OpParser, OpState, Operand, Parser, parse};
-pub(crate) use registry::suggest;
+pub(crate) use registry::{dialect_of, suggest};
 pub use signature::{FUNCTION_SYNTAX, Signature};
 pub use write::{OpPrinter, Printer, RegionStyle, print};
 
@@ -53,5 +55,24 @@ fn is_word_start(byte: u8) -> bool {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// Whether a name has a dialect. For so few bytes, a loop is quicker than `contains`.
+fn has_dot(name: &str) -> bool {
+    name.bytes().any(|byte| byte == b'.')
+}
+
+/// An empty table with room for the values of most functions, so that it seldom has to grow.
+fn value_table<K, V>() -> FxHashMap<K, V> {
+    FxHashMap::with_capacity_and_hasher(200, FxBuildHasher)
 }

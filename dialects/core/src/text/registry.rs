@@ -29,8 +29,8 @@ pub(crate) fn suggest(typed: &str, sigil: &str) -> Option<String> {
 }
 
 /// The part of `dialect.name` before the first dot.
-pub(super) fn dialect_of(name: &str) -> &str {
-    name.split_once('.').map_or(name, |(dialect, _)| dialect)
+pub(crate) fn dialect_of(name: &str) -> &str {
+    name.bytes().position(|byte| byte == b'.').map_or(name, |dot| &name[..dot])
 }
 
 /// Whether the dialect that `name` belongs to declares anything.

@@ -11,15 +11,15 @@ use crate::{
 type Types = SmallVec<[Type; 4]>;
 
 /// Once this passes, the op's accessors are safe.
-pub(super) fn verify(op: Op, ir: &Ir) -> Result<()> {
-    let def = op.def(ir);
+pub(super) fn verify(op: Op, def: &OpDef, ir: &Ir) -> Result<()> {
     let checks = || {
         position(op, def, ir)?;
         if def.has(Traits::UNREGISTERED) {
             return Ok(());
         }
-        let operands: Types = op.operands(ir).iter().map(|value| value.ty(ir)).collect();
-        let results: Types = op.results(ir).iter().map(|value| value.ty(ir)).collect();
+        let (mut operands, mut results) = (Types::new(), Types::new());
+        (0..op.operand_count(ir)).for_each(|index| operands.push(op.operand(ir, index).ty(ir)));
+        (0..op.result_count(ir)).for_each(|index| results.push(op.result_type(ir, index)));
         let segments = def
             .has_operand_segments()
             .then(|| segments(op, def, operands.len(), ir))
@@ -42,8 +42,8 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result<()> {
 type Check<T = ()> = Result<T, String>;
 
 fn position(op: Op, def: &OpDef, ir: &Ir) -> Check {
-    let ends_block = def.has(Traits::TERMINATOR)
-        || def.has(Traits::UNREGISTERED) && !op.successors(ir).is_empty();
+    let ends_block =
+        def.has(Traits::TERMINATOR) || def.has(Traits::UNREGISTERED) && op.successor_count(ir) > 0;
     if ends_block && op.next(ir).is_some() {
         return Err("must be the last op in its block".into());
     }
@@ -115,39 +115,35 @@ fn groups(
 
 fn attrs(op: Op, def: &OpDef, ir: &Ir) -> Check {
     let own = op.borrow_attrs(ir);
-    for slot in def.attrs {
-        let (key, summary) = (slot.name, slot.constraint.summary);
-        match own.iter().find(|(name, _)| &**name == key).map(|&(_, value)| value) {
-            None if slot.arity == Arity::One => {
-                return Err(format!("needs the attribute `{key}`, {summary}"));
-            }
-            Some(value) if !(slot.constraint.accepts)(value) => {
-                return Err(format!(
-                    "needs its attribute `{key}` to be {summary}, but it is {:.200}",
-                    value.to_string()
-                ));
-            }
-            _ => {}
+    let mut required = def.attrs.iter().filter(|slot| slot.arity == Arity::One);
+    if let Some(slot) = required.find(|slot| own.iter().all(|(key, _)| &**key != slot.name)) {
+        return Err(format!("needs the attribute `{}`, {}", slot.name, slot.constraint.summary));
+    }
+    for &(key, value) in own.iter() {
+        if let Some(slot) = def.attr_slot(&key).filter(|slot| !(slot.constraint.accepts)(value)) {
+            return Err(format!(
+                "needs its attribute `{key}` to be {}, but it is {:.200}",
+                slot.constraint.summary,
+                value.to_string()
+            ));
         }
     }
     Ok(())
 }
 
 fn regions_and_successors(op: Op, def: &OpDef, ir: &Ir) -> Check {
-    let regions = op.regions(ir);
+    let regions = op.region_count(ir);
     for (what, declared, actual, more) in [
-        ("region", def.regions.len(), regions.len(), Traits::MORE_REGIONS),
-        ("successor", def.successors.len(), op.successors(ir).len(), Traits::MORE_SUCCESSORS),
+        ("region", def.regions.len(), regions, Traits::MORE_REGIONS),
+        ("successor", def.successors.len(), op.successor_count(ir), Traits::MORE_SUCCESSORS),
     ] {
         if actual < declared || actual > declared && !def.has(more) {
             let bound = if def.has(more) { "at least " } else { "" };
             return Err(format!("needs {bound}{}, but has {actual}", counted(declared, what)));
         }
     }
-    match regions
-        .iter()
-        .position(|region| def.has(Traits::SINGLE_BLOCK) && region.blocks(ir).take(2).count() != 1)
-    {
+    let blocks = |index| op.region(ir, index).blocks(ir).take(2).count();
+    match (0..regions).find(|&index| def.has(Traits::SINGLE_BLOCK) && blocks(index) != 1) {
         Some(index) => Err(format!("needs exactly one block in region #{index}")),
         None => Ok(()),
     }
@@ -184,16 +180,14 @@ fn have_same_shape(a: Type, b: Type) -> bool {
 fn type_rules(op: Op, def: &OpDef, ir: &Ir) -> Check {
     for rule in def.type_rules {
         let source = match def.group(rule.source) {
-            Some(group) => group.values(op, ir).first().map(|value| value.ty(ir)),
+            Some(group) => group.types(op, def, ir).next(),
             None => op.attr(ir, rule.source).and_then(Attr::value_type),
         };
         let (Some(expected), Some(target)) = (source.map(rule.derive), def.group(rule.target))
         else {
             continue;
         };
-        if let Some(ty) =
-            target.values(op, ir).iter().map(|value| value.ty(ir)).find(|&ty| ty != expected)
-        {
+        if let Some(ty) = target.types(op, def, ir).find(|&ty| ty != expected) {
             return Err(format!(
                 "needs `{}` to be {expected} to match `{}`, but it is {ty}",
                 rule.target, rule.source

@@ -60,25 +60,32 @@ struct Verifier<'ir> {
 impl Verifier<'_> {
     fn op(&mut self, op: Op) -> Result<()> {
         let (ir, def) = (self.ir, op.def(self.ir));
-        declared::verify(op, ir)?;
+        declared::verify(op, def, ir)?;
         self.scopes.verify_operands(op, ir)?;
         let outer_users = self.symbol_users.len();
-        for region in op.regions(ir) {
-            self.region(op, region)?;
+        for index in 0..op.region_count(ir) {
+            self.region(op, op.region(ir, index))?;
         }
         def.verify.map_or(Ok(()), |verify| verify(op, ir))?;
-        verify_successors(op, ir)?;
+        if !def.has(Traits::UNREGISTERED) {
+            verify_successors(op, ir)?;
+        }
         if def.has(Traits::SYMBOL_TABLE) {
             self.symbol_table(op, outer_users)?;
         }
-        self.symbol_users.extend(def.verify_symbols.map(|_| op));
-        self.scopes.define(op);
+        if def.verify_symbols.is_some() {
+            self.symbol_users.push(op);
+        }
+        if op.result_count(ir) > 0 {
+            self.scopes.define(op);
+        }
         Ok(())
     }
 
     fn region(&mut self, owner: Op, region: Region) -> Result<()> {
         let ir = self.ir;
         let Some(entry) = region.entry(ir) else { return Ok(()) };
+        region.prefetch(ir);
         let def = owner.def(ir);
         let has_one_block = region.blocks(ir).nth(1).is_none();
         if def.has(Traits::GRAPH_REGIONS) && !has_one_block {
@@ -143,7 +150,8 @@ fn verify_block_end(owner: Op, block: Block, needs_terminator: bool, ir: &Ir) ->
 
 fn verify_targets(block: Block, entry: Block, ir: &Ir) -> Result<()> {
     let Some(branch) = block.last_op(ir) else { return Ok(()) };
-    for target in branch.successors(ir) {
+    for index in 0..branch.successor_count(ir) {
+        let target = branch.successor(ir, index);
         let name = branch.def(ir).name;
         if target.region(ir) != block.region(ir) {
             fail!(branch.loc(ir), "`{name}` branches out of its region");
@@ -156,15 +164,12 @@ fn verify_targets(block: Block, entry: Block, ir: &Ir) -> Result<()> {
 }
 
 fn verify_successors(op: Op, ir: &Ir) -> Result<()> {
-    if op.def(ir).has(Traits::UNREGISTERED) {
-        return Ok(());
-    }
-    for (index, block) in op.successors(ir).into_iter().enumerate() {
-        let (values, arguments) = (op.successor_operands(ir, index), block.arguments(ir));
-        let types: smallvec::SmallVec<[Type; 4]> =
-            arguments.iter().map(|argument| argument.ty(ir)).collect();
-        if !values.iter().map(|value| value.ty(ir)).eq(types.iter().copied()) {
-            let what = format!("values for successor #{index}");
+    for index in 0..op.successor_count(ir) {
+        let values = op.successor_operands(ir, index);
+        let arguments = op.successor(ir, index).arguments(ir);
+        let types = arguments.iter().map(|argument| argument.ty(ir));
+        if !values.iter().map(|value| value.ty(ir)).eq(types.clone()) {
+            let (what, types) = (format!("values for successor #{index}"), Vec::from_iter(types));
             return expect_types(ir, op, &what, &values, &types, "the block's arguments");
         }
     }

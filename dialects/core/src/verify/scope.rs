@@ -6,6 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Block, Diagnostic, Ir, Op, Region, Result, Traits, Value};
 
+/// Few blocks have more.
+const USUAL_OPS: usize = 200;
+
 /// The regions around the op that is being verified, outermost first.
 #[derive(Default)]
 pub(super) struct Scopes(Vec<Scope>);
@@ -18,7 +21,9 @@ struct Scope {
     /// For a region of several blocks, where each reachable one lies in the dominator tree.
     subtrees: Option<FxHashMap<Block, Range<u32>>>,
     block: Option<Block>,
-    /// The ops of this region that have been passed.
+    /// Where `block` lies in the dominator tree, if it has a place there.
+    place: Option<u32>,
+    /// The ops of `block` that have been passed, and have results.
     passed: FxHashSet<Op>,
 }
 
@@ -33,6 +38,7 @@ impl Scopes {
                 && def.traits.intersects(Traits::GRAPH_REGIONS | Traits::UNREGISTERED),
             subtrees: (!has_one_block).then(|| dominator_subtrees(region, ir)),
             block: None,
+            place: None,
             passed: FxHashSet::default(),
         });
     }
@@ -40,6 +46,10 @@ impl Scopes {
     pub(super) fn enter_block(&mut self, block: Block) {
         if let Some(scope) = self.0.last_mut() {
             scope.block = Some(block);
+            scope.place = scope.subtrees.as_ref().and_then(|all| Some(all.get(&block)?.start));
+            scope.passed.clear();
+            // Clearing takes time with the capacity, which one long block must not leave to all.
+            scope.passed.shrink_to(USUAL_OPS);
         }
     }
 
@@ -54,7 +64,8 @@ impl Scopes {
     }
 
     pub(super) fn verify_operands(&self, op: Op, ir: &Ir) -> Result<()> {
-        for (index, value) in op.operands(ir).into_iter().enumerate() {
+        for index in 0..op.operand_count(ir) {
+            let value = op.operand(ir, index);
             if let Some(problem) = self.problem(value, op, ir) {
                 let message = format!("operand #{index} of `{}` {problem}", op.def(ir).name);
                 return Err(Diagnostic::error(op.loc(ir), message)
@@ -96,12 +107,10 @@ impl Scope {
         let is_passed =
             || self.is_graph || value.defining_op().is_none_or(|op| self.passed.contains(&op));
         let Some(subtrees) = &self.subtrees else { return is_passed() };
-        match self.block.and_then(|current| subtrees.get(&current)) {
+        match self.place {
             None => true,
             Some(_) if self.block == Some(block) => is_passed(),
-            Some(current) => {
-                subtrees.get(&block).is_some_and(|subtree| subtree.contains(&current.start))
-            }
+            Some(place) => subtrees.get(&block).is_some_and(|subtree| subtree.contains(&place)),
         }
     }
 }

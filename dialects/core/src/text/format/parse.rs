@@ -61,7 +61,7 @@ impl<'a> OpParser<'a> {
             Variable::Operands(group) => match op.def().operands[group].arity {
                 Arity::Optional if !self.peek("%") => {}
                 Arity::One | Arity::Optional => op.add_operands(group, [self.operand()?]),
-                Arity::Many => op.add_operands(group, self.operands()?),
+                Arity::Many => self.each_operand(|operand| op.add_operands(group, [operand]))?,
             },
             Variable::Attr { key, spelling, .. } => op.attrs([(key, self.spelled(spelling)?)]),
             Variable::Successor(_) => op.successor(self.successor()?),

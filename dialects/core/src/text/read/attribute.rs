@@ -1,6 +1,6 @@
 //! Builtin attributes, and alias definitions.
 
-use super::{Parser, number::Form, scan::Depth};
+use super::{Parser, bounds::Depth, number::Form};
 use crate::{Attr, AttrKind, FloatKind, Name, NamedAttr, Result, Type, TypeKind};
 
 /// The words that start an attribute when an opening bracket follows them.
@@ -45,25 +45,37 @@ impl<'a> Parser<'a> {
 
     /// Takes `{key = value, flag}`, and sorts it by key.
     pub fn dictionary(&mut self) -> Result<Vec<NamedAttr>> {
-        let start = self.position;
-        let mut entries = self.list("{", "}", |p| {
+        let mut entries = Vec::new();
+        self.dictionary_into(&mut entries).map(|()| entries)
+    }
+
+    /// Takes a dictionary, and appends it to `all`.
+    pub(super) fn dictionary_into(&mut self, all: &mut Vec<NamedAttr>) -> Result<()> {
+        let (start, earlier) = (self.position, all.len());
+        self.list("{", "}", |p| {
             if p.peek("\"\"") {
                 return Err(p.error("an attribute's name cannot be empty"));
             }
-            Ok((p.name()?, if p.eat("=") { p.attr()? } else { Attr::unit() }))
+            all.push((p.name()?, if p.eat("=") { p.attr()? } else { Attr::unit() }));
+            Ok(())
         })?;
+        let entries = &mut all[earlier..];
         entries.sort_by_key(|&(key, _)| key);
         match entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => {
                 Err(self.error_at(start, format!("the key `{}` appears twice", pair[0].0)))
             }
-            None => Ok(entries),
+            None => Ok(()),
         }
+    }
+
+    pub(super) fn peek_dictionary(&self) -> bool {
+        self.peek("{") && !self.peek("{-#")
     }
 
     /// Takes a dictionary if one comes next.
     pub(crate) fn optional_dictionary(&mut self) -> Result<Vec<NamedAttr>> {
-        if self.peek("{") && !self.peek("{-#") { self.dictionary() } else { Ok(Vec::new()) }
+        if self.peek_dictionary() { self.dictionary() } else { Ok(Vec::new()) }
     }
 
     pub(super) fn alias_definition(&mut self) -> Result<()> {

@@ -6,7 +6,7 @@
 use super::{Parser, number::Form};
 use crate::{
     Attr, AttrKind, Diagnostic, Name, Param, Result, Type, TypeDef, TypeKind,
-    text::{is_word_byte, registry},
+    text::{has_dot, is_word_byte, registry},
 };
 
 impl<'a> Parser<'a> {
@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
         let (start, name) = (self.position, self.suffix(b'!', "a type")?);
-        if !name.contains('.') && !self.peek("<") {
+        if !has_dot(name) && !self.peek("<") {
             let alias = self.type_aliases.get(name).copied();
             let (ty, depth) = alias.ok_or_else(|| {
                 self.error_at(start, format!("the alias `!{name}` is not defined"))
@@ -38,7 +38,7 @@ impl<'a> Parser<'a> {
         if let Some(def) = registry::type_def(name) {
             return self.declared_type(def);
         }
-        if !name.contains('.') && registry::is_linked(name) {
+        if !has_dot(name) && registry::is_linked(name) {
             self.expect("<")?;
             let ty = self.ty_within(name)?;
             return self.expect(">").map(|()| ty);
@@ -80,7 +80,7 @@ impl<'a> Parser<'a> {
     pub(super) fn dialect_attr(&mut self) -> Result<Attr> {
         let (start, name) = (self.position, self.suffix(b'#', "an attribute")?);
         let has_body = self.position == start + 1 + name.len() && self.peek("<");
-        if !name.contains('.') && !has_body {
+        if !has_dot(name) && !has_body {
             return self.aliased_attr(name, start);
         }
         if registry::is_linked(name) {

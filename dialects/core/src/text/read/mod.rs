@@ -2,6 +2,7 @@
 
 mod affine;
 mod attribute;
+mod bounds;
 mod dialect;
 mod elements;
 mod location;
@@ -11,6 +12,7 @@ mod scan;
 mod scope;
 mod state;
 mod types;
+mod word;
 
 pub use op::OpParser;
 pub use scan::Parser;

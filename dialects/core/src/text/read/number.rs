@@ -27,7 +27,10 @@ impl Number<'_> {
     }
 
     pub(super) fn small_value(self) -> Option<i128> {
-        let magnitude = i128::from_str_radix(self.digits, self.radix()).ok()?;
+        let magnitude = match u64::from_str_radix(self.digits, self.radix()) {
+            Ok(narrow) => narrow.into(),
+            Err(_) => i128::from_str_radix(self.digits, self.radix()).ok()?,
+        };
         Some(if self.is_negative { -magnitude } else { magnitude })
     }
 }
@@ -78,7 +81,7 @@ impl<'a> Parser<'a> {
             end => (Form::Decimal, 0, end),
         };
         self.at_most(self.position, end, limits::DIGITS, "a number", "digits")?;
-        let digits = str::from_utf8(&self.rest()[start..end]).unwrap_or_default();
+        let digits = self.ascii(start, end - start);
         self.advance(end);
         Ok(Number { position, is_negative, digits, form })
     }

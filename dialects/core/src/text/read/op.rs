@@ -5,11 +5,12 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{OpState, Operand, Parser, location::TrailingLoc, scope::Scopes, state::Signature};
+use super::{OpState, Operand, Parser, location::TrailingLoc, scope::Scopes};
 use crate::{
-    Attr, Block, Ir, Loc, NewOp, Op, OpDef, Position, Result, Traits, Value, Values,
+    Attr, Block, Ir, Loc, NewOp, Op, OpDef, Position, Result, Traits, Value,
     declare::{Arity, OPERAND_SEGMENTS, Syntax},
     fail,
+    ir::Parts,
     text::{OPAQUE_PROPERTIES, format::Formats, limits},
 };
 
@@ -26,6 +27,9 @@ pub struct OpParser<'a> {
     default_dialects: Vec<&'static str>,
     deferred_locs: Vec<(Located, &'a str, usize)>,
     default_attrs: FxHashMap<(&'static OpDef, usize), Attr>,
+    /// The states of ops that are done, kept for their memory. Each is boxed as it moves often.
+    #[allow(clippy::vec_box)]
+    spare_states: Vec<Box<OpState<'a>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,20 +62,18 @@ impl<'a> OpParser<'a> {
             default_dialects: vec!["builtin"],
             deferred_locs: Vec::new(),
             default_attrs: FxHashMap::default(),
+            spare_states: Vec::new(),
         }
     }
 
     /// Takes an attribute dictionary for `op` if one comes next.
     pub fn attr_dict(&mut self, op: &mut OpState) -> Result<()> {
-        self.optional_dictionary().map(|attrs| op.attrs(attrs))
+        if self.peek_dictionary() { self.dictionary_into(&mut op.attrs) } else { Ok(()) }
     }
 
     /// Takes `attributes {...}` if that comes next.
     pub fn attr_dict_with_keyword(&mut self, op: &mut OpState) -> Result<()> {
-        if self.eat("attributes") {
-            op.attrs(self.dictionary()?);
-        }
-        Ok(())
+        if self.eat("attributes") { self.dictionary_into(&mut op.attrs) } else { Ok(()) }
     }
 
     /// Ends a region with the op that `terminator` builds, unless it has a terminator already.
@@ -103,45 +105,67 @@ impl<'a> OpParser<'a> {
             }
         }
         let loc = self.loc();
-        let (mut state, (operands, results)) =
-            if self.peek("\"") { self.generic(loc)? } else { self.custom(loc)? };
-        self.at_most(start, results.len(), limits::VALUES, "an op", "results")?;
-        self.at_most(start, operands.len(), limits::OPERANDS, "an op", "operands")?;
+        let mut state = if self.peek("\"") { self.generic(loc)? } else { self.custom(loc)? };
+        let (operands, results) = (state.typed_operands.len(), state.results.len());
+        self.at_most(start, results, limits::VALUES, "an op", "results")?;
+        self.at_most(start, operands, limits::OPERANDS, "an op", "operands")?;
         self.at_most(start, state.successors.len(), limits::OPERANDS, "an op", "successors")?;
         let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
-        if !names.is_empty() && named != results.len() as u64 {
-            let message = format!(
-                "the results of `{}` number {}, but their names {named}",
-                state.def().name,
-                results.len()
-            );
+        if !names.is_empty() && named != results as u64 {
+            let name = state.def().name;
+            let message =
+                format!("the results of `{name}` number {results}, but their names {named}");
             return Err(self.error_at(start, message));
         }
-        self.settle_attrs(&mut state)?;
-        let operands = operands.into_iter().map(|(operand, ty)| self.resolve(operand, ty));
-        let op = NewOp::new(state.def())
-            .operands(operands.collect::<Result<Values>>()?)
-            .results(results.iter().copied())
-            .attrs(state.attrs)
-            .successors(state.successors)
-            .regions(state.regions.len())
-            .create(&mut self.ir);
-        for (index, blocks) in state.regions.into_iter().enumerate() {
-            let region = op.region(&self.ir, index);
-            blocks.into_iter().for_each(|block| block.move_to_end(&mut self.ir, region));
+        let op = self.create(&mut state)?;
+        let mut index = 0;
+        for &(name, count) in &names {
+            for number in 0..count {
+                let (value, ty) = (op.result(&self.ir, index), state.results[index]);
+                self.define(Operand { number, ..name }, value, ty)?;
+                index += 1;
+            }
         }
-        let loc = self.trailing_loc(loc)?;
-        self.locate(Located::Op(op), loc);
-        let names = names
-            .into_iter()
-            .flat_map(|(name, count)| (0..count).map(move |number| Operand { number, ..name }));
-        for (index, name) in names.enumerate() {
-            self.define(name, op.result(&self.ir, index), results[index])?;
+        self.spare_states.push(state);
+        Ok(op)
+    }
+
+    fn start(&mut self, def: &'static OpDef, loc: Loc) -> Box<OpState<'a>> {
+        let Some(mut state) = self.spare_states.pop() else {
+            return Box::new(OpState::new(def, loc));
+        };
+        state.restart(def, loc);
+        state
+    }
+
+    /// Makes the op that has been read, and takes the location after it.
+    fn create(&mut self, state: &mut OpState<'a>) -> Result<Op> {
+        self.settle_attrs(state)?;
+        for &(operand, ty) in &state.typed_operands {
+            state.values.push(self.resolve(operand, ty)?);
+        }
+        let trailing = self.trailing_loc(state.loc())?;
+        let parts = Parts {
+            def: state.def(),
+            loc: if let TrailingLoc::Known(loc) = trailing { loc } else { state.loc() },
+            attrs: &state.attrs,
+            operands: &state.values,
+            results: &state.results,
+            successors: &state.successors,
+            regions: state.regions.len(),
+        };
+        let op = parts.create(&mut self.ir);
+        if let TrailingLoc::Deferred { .. } = trailing {
+            self.locate(Located::Op(op), trailing);
+        }
+        for (index, blocks) in state.regions.iter().enumerate() {
+            let region = op.region(&self.ir, index);
+            blocks.iter().for_each(|block| block.move_to_end(&mut self.ir, region));
         }
         Ok(op)
     }
 
-    fn custom(&mut self, loc: Loc) -> Result<(OpState<'a>, Signature<'a>)> {
+    fn custom(&mut self, loc: Loc) -> Result<Box<OpState<'a>>> {
         let word = self.peek_word().ok_or_else(|| self.expected("an op"))?;
         let in_dialect = |dialect| OpDef::lookup(&format!("{dialect}.{word}"));
         let Some(def) =
@@ -154,7 +178,7 @@ impl<'a> OpParser<'a> {
             fail!(loc, "`{word}` is not registered, so only its generic form can be read");
         };
         self.advance(word.len());
-        let mut state = OpState::new(def, loc);
+        let mut state = self.start(def, loc);
         let outer_dialects = self.default_dialects.len();
         if def.has(Traits::DEFAULT_DIALECT) {
             self.default_dialects.push(def.dialect());
@@ -165,12 +189,13 @@ impl<'a> OpParser<'a> {
             Syntax::Custom { parse, .. } => parse(self, &mut state)?,
         }
         self.default_dialects.truncate(outer_dialects);
-        state.regions.resize(state.regions.len().max(def.regions.len()), Vec::new());
-        let signature = state.finish()?;
-        Ok((state, signature))
+        if state.regions.len() < def.regions.len() {
+            state.regions.resize(def.regions.len(), Vec::new());
+        }
+        state.finish().map(|()| state)
     }
 
-    fn generic(&mut self, loc: Loc) -> Result<(OpState<'a>, Signature<'a>)> {
+    fn generic(&mut self, loc: Loc) -> Result<Box<OpState<'a>>> {
         let (start, name) = (self.position, self.name()?);
         let def = match OpDef::lookup(&name) {
             Some(def) => def,
@@ -179,7 +204,7 @@ impl<'a> OpParser<'a> {
                 self.admit_unknown("op", "", &name, start).map(|()| OpDef::unregistered(name))?
             }
         };
-        let mut state = OpState::new(def, loc);
+        let mut state = self.start(def, loc);
         let operands = self.list("(", ")", Parser::operand)?;
         if self.eat("[") {
             self.each_until("]", |p| p.successor().map(|block| state.successor(block)))?;
@@ -188,7 +213,7 @@ impl<'a> OpParser<'a> {
             if def.has(Traits::UNREGISTERED) {
                 state.attr(OPAQUE_PROPERTIES, self.attr()?);
             } else {
-                state.attrs(self.dictionary()?);
+                self.dictionary_into(&mut state.attrs)?;
             }
             self.expect(">")?;
         }
@@ -211,7 +236,9 @@ impl<'a> OpParser<'a> {
                 format!("expected a function type with {} inputs, found {ty}", operands.len());
             return Err(self.error_at(start, message));
         };
-        Ok((state, (operands.into_iter().zip(inputs.iter().copied()).collect(), results.into())))
+        state.typed_operands.extend(operands.into_iter().zip(inputs.iter().copied()));
+        state.results.extend(results);
+        Ok(state)
     }
 
     /// Takes one or more items with commas between, and then `close`.
@@ -227,7 +254,8 @@ impl<'a> OpParser<'a> {
         self.close_list(close)
     }
 
-    /// Gives a default one spelling: a required attribute states it, and an optional one omits it.
+    /// Sorts the attributes, and gives a default one spelling: a required attribute states it, and
+    /// an optional one omits it.
     fn settle_attrs(&mut self, state: &mut OpState) -> Result<()> {
         let def = state.def();
         if def.has_operand_segments()
@@ -242,10 +270,13 @@ impl<'a> OpParser<'a> {
         }
         for (index, slot) in def.attrs.iter().enumerate() {
             let Some(default) = slot.constraint.default else { continue };
-            let default = *self.default_attrs.entry((def, index)).or_insert_with(default);
+            let mut default = || *self.default_attrs.entry((def, index)).or_insert_with(default);
             match state.get(slot.name) {
-                None if slot.arity == Arity::One => state.attr(slot.name, default),
-                Some(value) if slot.arity != Arity::One && value == default => {
+                None if slot.arity == Arity::One => {
+                    let place = state.attrs.partition_point(|(key, _)| &**key < slot.name);
+                    state.attrs.insert(place, (slot.name.into(), default()));
+                }
+                Some(value) if slot.arity != Arity::One && value == default() => {
                     state.attrs.retain(|(key, _)| &**key != slot.name);
                 }
                 _ => {}

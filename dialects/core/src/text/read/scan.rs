@@ -4,9 +4,10 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
+use super::{bounds::Depth, word::Word};
 use crate::{
     Attr, Diagnostic, Loc, Name, Result, Type,
-    text::{ParseOptions, is_word_byte, is_word_start, limits},
+    text::{ParseOptions, is_word_byte, is_word_start},
 };
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -21,23 +22,14 @@ pub struct Parser<'a> {
     file: Name,
     /// The last position that was turned into a location. Most requests lie just after it.
     last_located: Cell<LineCursor>,
-    depth: usize,
+    pub(super) depth: usize,
     /// The greatest depth reached since the current alias definition began.
     pub(super) deepest: Depth,
     pub(super) attr_aliases: FxHashMap<&'a str, (Attr, Depth)>,
     pub(super) type_aliases: FxHashMap<&'a str, (Type, Depth)>,
     pub(super) element_bytes: usize,
     pub(super) distinct: FxHashMap<u64, Attr>,
-    pub(super) simple_types: FxHashMap<&'a str, Type>,
-}
-
-/// How deep something nests.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Depth {
-    /// Counting through the aliases of types.
-    pub(super) levels: usize,
-    /// Counting through all aliases.
-    aliased: usize,
+    pub(super) simple_types: FxHashMap<Word<'a>, Type>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -70,7 +62,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether `token`, a word or punctuation, comes next.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self, token: &str) -> bool {
         let token = token.as_bytes();
         token.first() == Some(&self.byte(0))
@@ -79,7 +71,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `token` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.peek(token);
         if found {
@@ -90,7 +82,12 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.expected_token(token)) }
+    }
+
+    #[cold]
+    fn expected_token(&self, token: &str) -> Diagnostic {
+        self.expected(&format!("`{token}`"))
     }
 
     pub fn peek_word(&self) -> Option<&'a str> {
@@ -256,65 +253,15 @@ impl<'a> Parser<'a> {
             cursor.position = position;
         }
         if position > cursor.position {
-            let passed = &self.text[cursor.position..position];
-            if let Some(last) = passed.iter().rposition(|&byte| byte == b'\n') {
-                cursor.lines_before +=
-                    passed[..=last].iter().filter(|&&byte| byte == b'\n').count();
-                cursor.line_start = cursor.position + last + 1;
+            for newline in memchr::memchr_iter(b'\n', &self.text[cursor.position..position]) {
+                cursor.lines_before += 1;
+                cursor.line_start = cursor.position + newline + 1;
             }
             cursor.position = position;
             self.last_located.set(cursor);
         }
         let line = (cursor.lines_before as u32 + 1).saturating_add(self.options.line_offset);
         Loc::point(self.file, line, (position - cursor.line_start + 1) as u32)
-    }
-
-    /// Reads something that may hold more of its kind, within the limit on nesting.
-    pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.descend()?;
-        let result = read(self);
-        self.ascend();
-        result
-    }
-
-    pub(super) fn descend(&mut self) -> Result<()> {
-        self.depth += 1;
-        self.reach(Depth::default())
-    }
-
-    pub(super) fn ascend(&mut self) {
-        self.depth -= 1;
-    }
-
-    /// Notes that what comes next nests as deep as `own`, and has been given its first level.
-    #[inline]
-    pub(super) fn reach(&mut self, own: Depth) -> Result<()> {
-        let [levels, aliased] =
-            [own.levels, own.aliased].map(|it| self.depth + it.saturating_sub(1));
-        self.deepest.levels = self.deepest.levels.max(levels);
-        self.deepest.aliased = self.deepest.aliased.max(aliased);
-        if levels > limits::NESTING {
-            return Err(self.error(format!("this nests more than {} levels deep", limits::NESTING)));
-        } else if aliased > limits::ALIASED_NESTING {
-            let most = limits::ALIASED_NESTING;
-            return Err(
-                self.error(format!("with its aliases, this nests more than {most} levels deep"))
-            );
-        }
-        Ok(())
-    }
-
-    /// Refuses what starts at `position` if `count` of its `things` are more than `most`.
-    #[inline]
-    pub(super) fn at_most(
-        &self,
-        position: usize,
-        count: usize,
-        most: usize,
-        whole: &str,
-        things: &str,
-    ) -> Result<()> {
-        limits::at_most(count, most, whole, things).map_err(|cause| self.error_at(position, cause))
     }
 
     pub(super) fn at_end(&self) -> bool {
@@ -333,13 +280,19 @@ impl<'a> Parser<'a> {
     }
 
     /// The longest run of bytes from `offset` that `belongs`, a class of ASCII, accepts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(&self, offset: usize, belongs: impl Fn(u8) -> bool) -> &'a str {
         let rest = self.rest().get(offset..).unwrap_or_default();
         let length = rest.iter().position(|&byte| !belongs(byte)).unwrap_or(rest.len());
-        let start = self.position + offset;
-        let checked = || str::from_utf8(&rest[..length]).unwrap_or_default();
-        self.valid.get(start..start + length).unwrap_or_else(checked)
+        self.ascii(offset, length)
+    }
+
+    /// The `length` bytes from `offset`, which are known to be ASCII.
+    #[inline]
+    pub(super) fn ascii(&self, offset: usize, length: usize) -> &'a str {
+        let range = self.position + offset..self.position + offset + length;
+        let checked = || str::from_utf8(self.text.get(range.clone())?).ok();
+        self.valid.get(range.clone()).or_else(checked).unwrap_or_default()
     }
 
     /// The name after the `%`, `^`, `#` or `!` that comes next.
@@ -364,17 +317,21 @@ impl<'a> Parser<'a> {
     /// Moves past `length` bytes, and then past spaces and comments.
     #[inline]
     pub(super) fn advance(&mut self, length: usize) {
-        self.position += length;
-        loop {
-            match self.byte(0) {
-                b' ' | b'\n' | b'\t' | b'\r' => self.position += 1,
-                b'/' if self.byte(1) == b'/' => {
-                    let rest = self.rest();
-                    let end = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r');
-                    self.position += end.unwrap_or(rest.len());
-                }
-                _ => return,
-            }
+        let mut position = self.position + length;
+        while let Some(b' ' | b'\n' | b'\t' | b'\r') = self.text.get(position) {
+            position += 1;
+        }
+        self.position = position;
+        if self.byte(0) == b'/' {
+            self.skip_comments();
+        }
+    }
+
+    fn skip_comments(&mut self) {
+        while let [b'/', b'/', rest @ ..] = self.rest() {
+            let end = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let blanks = rest[end..].iter().take_while(|byte| b" \n\t\r".contains(byte));
+            self.position += 2 + end + blanks.count();
         }
     }
 

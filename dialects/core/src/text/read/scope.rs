@@ -4,8 +4,11 @@ use std::{collections::hash_map::Entry, fmt};
 
 use rustc_hash::FxHashMap;
 
-use super::{OpParser, OpState, Parser, location::TrailingLoc, op::Located};
-use crate::{Block, Diagnostic, Position, Result, Traits, Type, Value, text::limits};
+use super::{OpParser, OpState, Parser, location::TrailingLoc, op::Located, word::Word};
+use crate::{
+    Block, Diagnostic, Position, Result, Traits, Type, Value,
+    text::{limits, value_table},
+};
 
 /// A use of a value by name, as in `%x` or `%x#1`.
 #[derive(Clone, Copy)]
@@ -23,11 +26,11 @@ pub struct Argument<'a> {
     loc: TrailingLoc<'a>,
 }
 
-type Key<'a> = (&'a str, u32);
+type Key<'a> = (Word<'a>, u32);
 
 impl<'a> Operand<'a> {
     fn key(self) -> Key<'a> {
-        (self.name, self.number)
+        (Word(self.name), self.number)
     }
 }
 
@@ -50,7 +53,6 @@ struct Binding {
     is_forward: bool,
 }
 
-#[derive(Default)]
 struct ValueScope<'a> {
     bindings: FxHashMap<Key<'a>, Binding>,
     forward_count: usize,
@@ -59,9 +61,10 @@ struct ValueScope<'a> {
 #[derive(Default)]
 struct RegionScope<'a> {
     is_isolated: bool,
+    /// The names to forget at its end. An isolated region drops its whole table instead.
     defined: Vec<Key<'a>>,
     /// Each block with the position of its first use, until its label is met.
-    blocks: FxHashMap<&'a str, (Block, Option<usize>)>,
+    blocks: FxHashMap<Word<'a>, (Block, Option<usize>)>,
 }
 
 /// The regions that are open, and one table of values for each isolated one among them.
@@ -77,7 +80,7 @@ impl<'a> Scopes<'a> {
     pub(super) fn enter(&mut self, is_isolated: bool) {
         self.regions.push(RegionScope { is_isolated, ..RegionScope::default() });
         if is_isolated {
-            self.values.push(ValueScope::default());
+            self.values.push(ValueScope { bindings: value_table(), forward_count: 0 });
         }
     }
 
@@ -100,15 +103,19 @@ impl<'a> Parser<'a> {
     /// Takes any number of operands, with commas between.
     pub fn operands(&mut self) -> Result<Vec<Operand<'a>>> {
         let mut operands = Vec::new();
+        self.each_operand(|operand| operands.push(operand)).map(|()| operands)
+    }
+
+    pub(in crate::text) fn each_operand(&mut self, mut add: impl FnMut(Operand<'a>)) -> Result<()> {
         while self.peek("%") {
-            operands.push(self.operand()?);
+            add(self.operand()?);
             let comma = self.position;
             if !(self.eat(",") && self.peek("%")) {
                 self.position = comma;
                 break;
             }
         }
-        Ok(operands)
+        Ok(())
     }
 
     /// Takes `%name: type`, with its location if it states one.
@@ -134,7 +141,7 @@ impl<'a> OpParser<'a> {
     /// Takes `^name`.
     pub fn successor(&mut self) -> Result<Block> {
         let (position, name) = (self.position, self.suffix(b'^', "a block, as in `^bb1`")?);
-        let entry = self.scopes.region().blocks.entry(name);
+        let entry = self.scopes.region().blocks.entry(Word(name));
         Ok(entry.or_insert_with(|| (Block::detached(&mut self.ir, &[]), Some(position))).0)
     }
 
@@ -187,7 +194,7 @@ impl<'a> OpParser<'a> {
             .scopes
             .region()
             .blocks
-            .get_mut(name)
+            .get_mut(&Word(name))
             .and_then(|(_, first_use)| first_use.take())
             .is_none()
         {
@@ -219,7 +226,7 @@ impl<'a> OpParser<'a> {
     pub(super) fn leave_region(&mut self) -> Result<()> {
         let region = self.scopes.regions.pop().expect(Scopes::OPEN);
         let undefined =
-            region.blocks.iter().filter_map(|(name, &(_, first_use))| Some((first_use?, name)));
+            region.blocks.iter().filter_map(|(name, &(_, first_use))| Some((first_use?, name.0)));
         if let Some((position, name)) = undefined.min() {
             return Err(self
                 .error_at(position, format!("the block `^{name}` is not defined in this region")));
@@ -237,7 +244,7 @@ impl<'a> OpParser<'a> {
     fn undefined_value(&self, scope: &ValueScope) -> Diagnostic {
         let forward = scope.bindings.iter().filter(|(_, binding)| binding.is_forward);
         let first = forward.map(|(&key, binding)| (binding.position, key)).min();
-        let (position, (name, number)) = first.expect("a value is undefined");
+        let (position, (Word(name), number)) = first.expect("a value is undefined");
         let operand = Operand { name, number, position };
         let is_outside =
             self.scopes.values.iter().any(|outer| outer.bindings.contains_key(&operand.key()));
@@ -248,11 +255,13 @@ impl<'a> OpParser<'a> {
 
     pub(super) fn resolve(&mut self, operand: Operand<'a>, ty: Type) -> Result<Value> {
         let scope = self.scopes.values();
-        let binding = *scope.bindings.entry(operand.key()).or_insert_with(|| {
-            scope.forward_count += 1;
+        let Some(&binding) = scope.bindings.get(&operand.key()) else {
             let value = Block::detached(&mut self.ir, &[ty]).argument(&self.ir, 0);
-            Binding { value, ty, position: operand.position, is_forward: true }
-        });
+            let binding = Binding { value, ty, position: operand.position, is_forward: true };
+            scope.bindings.insert(operand.key(), binding);
+            scope.forward_count += 1;
+            return Ok(value);
+        };
         if binding.ty != ty {
             let message =
                 format!("`{operand}` is used as {ty}, but it has the type {}", binding.ty);
@@ -267,7 +276,10 @@ impl<'a> OpParser<'a> {
 
     pub(super) fn define(&mut self, name: Operand<'a>, value: Value, ty: Type) -> Result<()> {
         let binding = Binding { value, ty, position: name.position, is_forward: false };
-        self.scopes.region().defined.push(name.key());
+        let region = self.scopes.region();
+        if !region.is_isolated {
+            region.defined.push(name.key());
+        }
         let earlier = match self.scopes.values().bindings.entry(name.key()) {
             Entry::Occupied(mut entry) => entry.insert(binding),
             Entry::Vacant(entry) => {

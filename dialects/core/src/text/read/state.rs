@@ -1,15 +1,11 @@
 //! The parts of an op that have been read so far.
 
-use smallvec::SmallVec;
-
 use super::Operand;
 use crate::{
-    Attr, Block, Loc, Name, NamedAttr, OpDef, Result, Traits, Type,
+    Attr, Block, Diagnostic, Loc, Name, NamedAttr, OpDef, Result, Traits, Type, Value,
     declare::{Arity, Group, OPERAND_SEGMENTS},
     fail,
 };
-
-type Types = SmallVec<[Type; 2]>;
 
 /// An op that is being read. Operands and types are added to its declared groups, by name.
 ///
@@ -17,35 +13,61 @@ type Types = SmallVec<[Type; 2]>;
 pub struct OpState<'a> {
     def: &'static OpDef,
     loc: Loc,
-    operands: SmallVec<[SmallVec<[Operand<'a>; 1]>; 3]>,
-    /// For the operand groups, and then the result groups.
-    types: SmallVec<[Option<Types>; 4]>,
+    /// The operand groups, then the result groups, then empty ones that earlier ops have left.
+    groups: Vec<GroupState<'a>>,
     pub(super) attrs: Vec<NamedAttr>,
     pub(super) regions: Vec<Vec<Block>>,
     pub(super) successors: Vec<Block>,
+    /// All operands and results in order, once their types are settled.
+    pub(super) typed_operands: Vec<(Operand<'a>, Type)>,
+    pub(super) results: Vec<Type>,
+    /// What `typed_operands` name.
+    pub(super) values: Vec<Value>,
 }
 
-/// Operands with their types, and the types of the results.
-pub(super) type Signature<'a> = (SmallVec<[(Operand<'a>, Type); 4]>, Types);
-
-/// Quicker than `smallvec![..; count]`, which clones.
-fn defaults<T: Default, const N: usize>(count: usize) -> SmallVec<[T; N]> {
-    let mut items = SmallVec::from_buf(std::array::from_fn(|_| T::default()));
-    items.resize_with(count, T::default);
-    items
+#[derive(Default)]
+struct GroupState<'a> {
+    operands: Vec<Operand<'a>>,
+    types: Vec<Type>,
+    /// Whether the text has given the types, even if as none.
+    is_typed: bool,
 }
 
 impl<'a> OpState<'a> {
     pub(super) fn new(def: &'static OpDef, loc: Loc) -> Self {
-        Self {
+        let mut state = Self {
             def,
             loc,
-            operands: defaults(def.operands.len()),
-            types: defaults(def.operands.len() + def.results.len()),
+            groups: Vec::new(),
             attrs: Vec::new(),
             regions: Vec::new(),
             successors: Vec::new(),
+            typed_operands: Vec::new(),
+            results: Vec::new(),
+            values: Vec::new(),
+        };
+        state.restart(def, loc);
+        state
+    }
+
+    /// Begins another op, in the memory of this one.
+    pub(super) fn restart(&mut self, def: &'static OpDef, loc: Loc) {
+        let used = group_count(self.def);
+        for group in self.groups.iter_mut().take(used) {
+            group.operands.clear();
+            group.types.clear();
+            group.is_typed = false;
         }
+        if self.groups.len() < group_count(def) {
+            self.groups.resize_with(group_count(def), GroupState::default);
+        }
+        (self.def, self.loc) = (def, loc);
+        self.attrs.clear();
+        self.regions.clear();
+        self.successors.clear();
+        self.typed_operands.clear();
+        self.results.clear();
+        self.values.clear();
     }
 
     pub fn def(&self) -> &'static OpDef {
@@ -68,11 +90,11 @@ impl<'a> OpState<'a> {
 
     /// The types that a group has been given so far.
     pub fn types_of(&self, group: &str) -> &[Type] {
-        self.types[self.index(self.named(group))].as_deref().unwrap_or_default()
+        &self.groups[self.index(self.named(group))].types
     }
 
     pub fn operand_count(&self, group: &str) -> usize {
-        self.operands[self.index(self.named(group))].len()
+        self.groups[self.index(self.named(group))].operands.len()
     }
 
     pub fn attr(&mut self, key: &str, value: Attr) {
@@ -107,7 +129,7 @@ impl<'a> OpState<'a> {
         group: usize,
         operands: impl IntoIterator<Item = Operand<'a>>,
     ) {
-        self.operands[group].extend(operands);
+        self.groups[group].operands.extend(operands);
     }
 
     pub(in crate::text) fn add_types(
@@ -116,14 +138,16 @@ impl<'a> OpState<'a> {
         types: impl IntoIterator<Item = Type>,
     ) {
         let index = self.index(group);
-        self.types[index].get_or_insert_default().extend(types);
+        let group = &mut self.groups[index];
+        group.types.extend(types);
+        group.is_typed = true;
     }
 
     /// How many types a group needs, if that is known yet.
     pub(in crate::text) fn size(&self, group: Group) -> Option<usize> {
         match group {
             _ if group.declared(self.def).arity == Arity::One => Some(1),
-            Group::Operand(index) => Some(self.operands[index].len()),
+            Group::Operand(index) => Some(self.groups[index].operands.len()),
             Group::Result(_) => None,
         }
     }
@@ -142,62 +166,62 @@ impl<'a> OpState<'a> {
     }
 
     /// Infers the missing types, and flattens the groups.
-    pub(super) fn finish(&mut self) -> Result<Signature<'a>> {
+    pub(super) fn finish(&mut self) -> Result<()> {
         let def = self.def;
-        let groups = (0..def.operands.len())
-            .map(Group::Operand)
-            .chain((0..def.results.len()).map(Group::Result));
-        let mut signature = Signature::default();
-        for group in groups {
+        for index in 0..group_count(def) {
+            let group = match index.checked_sub(def.operands.len()) {
+                None => Group::Operand(index),
+                Some(index) => Group::Result(index),
+            };
+            let GroupState { operands, types, is_typed } = &self.groups[index];
             let name = group.declared(def).name;
-            let inferred;
-            let types: &[Type] = match (&self.types[self.index(group)], self.size(group)) {
-                (Some(types), _) => types,
-                (None, None | Some(0)) => &[],
-                (None, Some(size)) => {
-                    let Some(ty) = self.infer(group, self.types.len()) else {
-                        fail!(
-                            self.loc,
-                            "nothing gives the type of `{name}` in this `{}`",
-                            def.name
-                        );
-                    };
-                    inferred = Types::from_elem(ty, size);
-                    &inferred
+            if !is_typed && self.size(group).is_some_and(|size| size > 0) {
+                let Some(ty) = self.infer(group, group_count(def)) else {
+                    fail!(self.loc, "nothing gives the type of `{name}` in this `{}`", def.name);
+                };
+                match group {
+                    Group::Result(_) => self.results.push(ty),
+                    Group::Operand(_) if Some(operands.len()) != self.size(group) => {
+                        return Err(self.miscounted(name, 1, operands.len()));
+                    }
+                    Group::Operand(_) => {
+                        self.typed_operands.extend(operands.iter().map(|&operand| (operand, ty)))
+                    }
                 }
-            };
-            let Group::Operand(index) = group else {
-                signature.1.extend_from_slice(types);
-                continue;
-            };
-            let operands = &self.operands[index];
-            if operands.len() != types.len() {
-                let (values, types) = (operands.len(), types.len());
-                fail!(
-                    self.loc,
-                    "`{name}` of `{}` needs a type for each value, but has {types} for {values}",
-                    def.name
-                );
+            } else if let Group::Result(_) = group {
+                self.results.extend(types.iter().copied());
+            } else if operands.len() == types.len() {
+                self.typed_operands.extend(operands.iter().copied().zip(types.iter().copied()));
+            } else {
+                return Err(self.miscounted(name, types.len(), operands.len()));
             }
-            operands.iter().zip(types).for_each(|(&operand, &ty)| signature.0.push((operand, ty)));
         }
         if def.has_operand_segments() {
-            let sizes = Attr::int_array(32, self.operands.iter().map(|group| group.len() as i64));
+            let groups = self.groups[..def.operands.len()].iter();
+            let sizes = Attr::int_array(32, groups.map(|group| group.operands.len() as i64));
             self.attrs.retain(|(key, _)| &**key != OPERAND_SEGMENTS);
             self.attr(OPERAND_SEGMENTS, sizes);
         }
-        Ok(signature)
+        Ok(())
+    }
+
+    fn miscounted(&self, group: &str, types: usize, values: usize) -> Diagnostic {
+        let op = self.def.name;
+        let message = format!(
+            "`{group}` of `{op}` needs a type for each value, but has {types} for {values}"
+        );
+        Diagnostic::error(self.loc, message)
     }
 
     /// `fuel` bounds the chain of rules, which may form a cycle.
     fn infer(&self, group: Group, fuel: usize) -> Option<Type> {
         let def = self.def;
         let declared = group.declared(def);
-        let first = |types: &Option<Types>| types.as_ref()?.first().copied();
+        let first = |group: &GroupState| group.types.first().copied();
         let peers = match group {
-            _ if def.has(Traits::SAME_TYPE) => &self.types[..],
+            _ if def.has(Traits::SAME_TYPE) => &self.groups[..group_count(def)],
             Group::Operand(_) if def.has(Traits::SAME_OPERAND_TYPES) => {
-                &self.types[..def.operands.len()]
+                &self.groups[..def.operands.len()]
             }
             _ => &[],
         };
@@ -210,9 +234,13 @@ impl<'a> OpState<'a> {
                 source.map(rule.derive)
             })
         };
-        first(&self.types[self.index(group)])
+        first(&self.groups[self.index(group)])
             .or_else(|| declared.constraint.only.map(|only| only()))
             .or_else(|| peers.iter().find_map(first))
             .or_else(by_rule)
     }
+}
+
+fn group_count(def: &OpDef) -> usize {
+    def.operands.len() + def.results.len()
 }

@@ -1,6 +1,6 @@
 //! Builtin types.
 
-use super::Parser;
+use super::{Parser, word::Word};
 use crate::{Attr, AttrKind, FloatKind, Result, Signedness, Type, TypeKind, text::limits};
 
 const CONTAINERS: &[&str] = &["complex", "tuple", "vector", "tensor", "memref"];
@@ -16,7 +16,7 @@ impl<'a> Parser<'a> {
                 _ => Err(self.expected("a type")),
             };
         };
-        let ty = match self.simple_types.get(word) {
+        let ty = match self.simple_types.get(&Word(word)) {
             Some(&ty) => ty,
             None if CONTAINERS.contains(&word) => return self.nested(Self::container),
             None => {
@@ -24,7 +24,7 @@ impl<'a> Parser<'a> {
                 let (width, most) =
                     (ty.bit_width().unwrap_or(0) as usize, limits::INTEGER_WIDTH as usize);
                 self.at_most(self.position, width, most, "an integer", "bits")?;
-                *self.simple_types.entry(word).or_insert(ty)
+                *self.simple_types.entry(Word(word)).or_insert(ty)
             }
         };
         self.advance(word.len());
@@ -33,6 +33,7 @@ impl<'a> Parser<'a> {
 
     pub(crate) fn peek_type(&self) -> bool {
         match self.peek_word() {
+            Some(word) if self.simple_types.contains_key(&Word(word)) => true,
             Some(word) => CONTAINERS.contains(&word) || simple_type(word).is_some(),
             None => matches!(self.byte(0), b'!' | b'('),
         }

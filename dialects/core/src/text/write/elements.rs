@@ -15,7 +15,10 @@ impl Printer {
             AttrKind::Integer { value, ty } if ty.int_width() == Some(1) => {
                 self.display(value != 0)
             }
-            AttrKind::Integer { value, .. } => self.display(value),
+            AttrKind::Integer { value, .. } => match u32::try_from(value) {
+                Ok(small) => self.number(small),
+                Err(_) => self.display(value),
+            },
             AttrKind::WideInteger { ref value, .. } => self.display(value),
             AttrKind::Float { bits, ty } => {
                 match ty.float_kind().and_then(|kind| decimal(kind, bits)) {

@@ -63,6 +63,7 @@ impl Printer {
         self.joined(", ", items, item)
     }
 
+    #[inline]
     fn joined<T>(
         &mut self,
         separator: &str,
@@ -70,19 +71,24 @@ impl Printer {
         mut item: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (index, each) in items.into_iter().enumerate() {
-            item(self.str(if index > 0 { separator } else { "" }), each);
+            item(if index > 0 { self.str(separator) } else { self }, each);
         }
         self
     }
 
     /// Writes a quoted string.
     pub fn string(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        let is_escaped = |byte: &u8| !matches!(byte, b' '..=b'~') || matches!(byte, b'"' | b'\\');
+        let mut rest = bytes.as_ref();
         self.out.push('"');
-        for &byte in bytes.as_ref() {
-            match byte {
-                b'\\' => self.out.push_str("\\\\"),
-                b' '..=b'~' if byte != b'"' => self.out.push(byte.into()),
-                _ => self.str("\\").hex_byte(byte),
+        while !rest.is_empty() {
+            let plain;
+            (plain, rest) = rest.split_at(rest.iter().position(is_escaped).unwrap_or(rest.len()));
+            self.str(str::from_utf8(plain).unwrap_or_default());
+            match rest.split_off_first() {
+                Some(b'\\') => self.out.push_str("\\\\"),
+                Some(&byte) => self.str("\\").hex_byte(byte),
+                None => {}
             }
         }
         self.str("\"")
@@ -106,7 +112,7 @@ impl Printer {
         );
     }
 
-    /// Faster than `display` for the numbers of values and blocks, which make up much of a file.
+    /// Faster than `display` for small numbers, which make up much of a file.
     fn number(&mut self, number: u32) -> &mut Self {
         if number >= 10 {
             self.number(number / 10);

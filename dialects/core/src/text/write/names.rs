@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Printer;
-use crate::{Block, Ir, Name, Op, Region, Traits, Value};
+use crate::{Block, Ir, Name, Op, Region, Traits, Value, text::value_table};
 
 #[derive(Clone, Copy)]
 pub(super) enum ValueName {
@@ -42,8 +42,7 @@ impl Names {
 
     /// The names inside `op`, if they are not among these.
     pub(super) fn postponed(&self, ir: &Ir, op: Op) -> Option<Self> {
-        let is_function = op.def(ir).has(Traits::CALLABLE);
-        let &counters = is_function.then(|| self.postponed.get(&op))??;
+        let &counters = self.postponed.get(&op)?;
         Some(Self::starting_at(ir, op, counters, false))
     }
 
@@ -52,7 +51,7 @@ impl Names {
             Name(Region, Counters),
             Forget(Vec<Name>),
         }
-        let mut names = Self::default();
+        let mut names = Self { values: value_table(), ..Self::default() };
         names.name_results(ir, root, &mut counters, is_generic, &mut Vec::new());
         let mut steps: Vec<_> =
             root.regions(ir).into_iter().map(|region| Step::Name(region, counters)).collect();
@@ -89,6 +88,7 @@ impl Names {
         counters: &mut Counters,
         is_generic: bool,
     ) -> (Vec<Name>, Vec<Region>) {
+        region.prefetch(ir);
         let (mut words, mut nested) = (Vec::new(), Vec::new());
         for (index, block) in region.blocks(ir).enumerate() {
             self.blocks.insert(block, index as u32);
@@ -101,7 +101,7 @@ impl Names {
             }
             for op in block.ops(ir) {
                 self.name_results(ir, op, counters, is_generic, &mut words);
-                nested.extend(op.regions(ir));
+                nested.extend((0..op.region_count(ir)).map(|index| op.region(ir, index)));
             }
         }
         (words, nested)
@@ -115,12 +115,16 @@ impl Names {
         is_generic: bool,
         words: &mut Vec<Name>,
     ) {
-        let results = op.results(ir);
+        let count = op.result_count(ir);
+        if count == 0 {
+            return;
+        }
+        let results = (0..count).map(|index| op.result(ir, index));
         let namer = op.def(ir).result_name.filter(|_| !is_generic);
         let stems: Option<Vec<_>> =
-            namer.and_then(|namer| (0..results.len()).map(|index| namer(op, ir, index)).collect());
+            namer.and_then(|namer| (0..count).map(|index| namer(op, ir, index)).collect());
         if let Some(stems) = stems {
-            for (result, stem) in results.into_iter().zip(stems) {
+            for (result, stem) in results.zip(stems) {
                 let mut word = Name::new(&stem);
                 while !self.words.insert(word) {
                     word = Name::new(&format!("{stem}_{}", next(&mut counters.conflict)));
@@ -128,13 +132,11 @@ impl Names {
                 words.push(word);
                 self.values.insert(result, ValueName::Word(word));
             }
-        } else if let [result] = results[..] {
-            self.values.insert(result, ValueName::Number(next(&mut counters.value)));
-        } else if !results.is_empty() {
+        } else if count == 1 {
+            self.values.insert(op.result(ir, 0), ValueName::Number(next(&mut counters.value)));
+        } else {
             let number = next(&mut counters.value);
-            self.values.extend(
-                results.into_iter().zip((0..).map(|index| ValueName::Member(number, index))),
-            );
+            self.values.extend(results.zip((0..).map(|index| ValueName::Member(number, index))));
         }
     }
 }

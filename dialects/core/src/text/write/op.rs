@@ -11,9 +11,9 @@ use super::{
     names::{Names, ValueName},
 };
 use crate::{
-    Attr, Block, Ir, Name, NamedAttr, Op, Region, Traits, Type, Value,
+    Attr, Block, Ir, Name, NamedAttr, Op, OpDef, Region, Traits, Type, Value,
     declare::{OPERAND_SEGMENTS, Syntax},
-    text::{OPAQUE_PROPERTIES, PrintOptions, format::Formats},
+    text::{OPAQUE_PROPERTIES, PrintOptions, format::Formats, has_dot},
 };
 
 /// Writes ops. It has all the methods of a [`Printer`] too.
@@ -205,16 +205,21 @@ impl<'ir> OpPrinter<'ir> {
         elided: &[&str],
         prefix: &str,
     ) -> &mut Self {
-        let def = op.def(self.ir);
+        let ir = self.ir;
+        let attrs = op.borrow_attrs(ir);
+        if attrs.is_empty() {
+            return self;
+        }
+        let def = op.def(ir);
         let remains = |&(key, value): &NamedAttr| {
             let is_implied = &*key == OPERAND_SEGMENTS && def.has_operand_segments();
             !(is_implied
                 || elided.contains(&&*key)
                 || def.attr_slot(&key).is_some_and(|slot| slot.is_default(value)))
         };
-        let attrs: Vec<_> = op.borrow_attrs(self.ir).iter().copied().filter(remains).collect();
-        if !attrs.is_empty() {
-            self.str(prefix).dictionary(attrs);
+        let mut remaining = attrs.iter().copied().filter(remains).peekable();
+        if remaining.peek().is_some() {
+            self.str(prefix).dictionary(remaining);
         }
         self
     }
@@ -241,30 +246,38 @@ impl<'ir> OpPrinter<'ir> {
     }
 
     pub(super) fn op(&mut self, op: Op) {
-        let (def, results) = (op.def(self.ir), op.results(self.ir));
-        match results.first().and_then(|result| self.names.values.get(result)) {
+        let ir = self.ir;
+        let (def, results) = (op.def(ir), op.result_count(ir));
+        match (results > 0).then(|| self.names.values.get(&op.result(ir, 0))).flatten() {
             Some(&ValueName::Member(number, _)) => {
-                _ = self.printer.str("%").number(number).str(":").display(results.len()).str(" = ")
+                _ = self.printer.str("%").number(number).str(":").display(results).str(" = ")
             }
-            Some(_) => _ = self.values(&results).str(" = "),
+            Some(&only) if results == 1 => _ = self.printer.value_name(Some(only)).str(" = "),
+            Some(_) => _ = self.values(&op.results(ir)).str(" = "),
             None => {}
         }
+        match def.has(Traits::CALLABLE).then(|| self.names.postponed(ir, op)).flatten() {
+            Some(inner) => {
+                let outer = std::mem::replace(&mut self.names, inner);
+                self.after_results(op, def);
+                self.names = outer;
+            }
+            None => self.after_results(op, def),
+        }
+        if self.options.debug_info {
+            self.printer.str(" loc(").alias(Entity::Loc(op.loc(self.ir)), "loc", true).str(")");
+        }
+    }
+
+    fn after_results(&mut self, op: Op, def: &OpDef) {
         let short_name = super::within(self.default_dialect, def.name);
-        let name = short_name.filter(|name| !name.contains('.')).unwrap_or(def.name);
-        let inner = self.names.postponed(self.ir, op);
-        let outer = inner.map(|inner| std::mem::replace(&mut self.names, inner));
+        let name = short_name.filter(|name| !has_dot(name)).unwrap_or(def.name);
         match def.syntax {
             Syntax::Format(format) if !self.options.generic => {
                 _ = self.str(name).format(op, format)
             }
             Syntax::Custom { print, .. } if !self.options.generic => print(self.str(name), op),
             _ => self.generic(op),
-        }
-        if let Some(outer) = outer {
-            self.names = outer;
-        }
-        if self.options.debug_info {
-            self.printer.str(" loc(").alias(Entity::Loc(op.loc(self.ir)), "loc", true).str(")");
         }
     }
 

@@ -29,7 +29,7 @@ impl Printer {
     }
 
     /// Writes what follows an arrow: in parentheses, unless it is one plain type.
-    pub fn result_types(&mut self, types: &[Type]) -> &mut Self {
+    pub(in crate::text) fn result_types(&mut self, types: &[Type]) -> &mut Self {
         match *types {
             [ty] if ty.signature().is_none() => self.ty(ty),
             _ => self.str("(").types(types).str(")"),

@@ -1,7 +1,7 @@
 // Each part is refused, and MLIR refuses each too.
 // RUN: weftc opt %s --split-input-file --verify-diagnostics
 // RUN: not mlir-opt-22 %s --split-input-file 2> errors > /dev/null
-// RUN: test $(grep ' error: ' errors | grep -vc 'was not produced') -eq 22
+// RUN: test $(grep ' error: ' errors | grep -vc 'was not produced') -eq 25
 
 llvm.func @f(%i: i32, %p: !llvm.ptr) {
   // expected-error @+1 {{must be wider than i32}}
@@ -138,3 +138,22 @@ llvm.mlir.global @g() : !llvm.array<2 x void>
 
 // expected-error @+1 {{as many priorities}}
 llvm.mlir.global_ctors ctors = [], priorities = [1 : i32], data = []
+// -----
+
+// expected-error @+1 {{`addr_space` to be a non-negative i32 integer}}
+llvm.mlir.global @g() {addr_space = -1 : i32} : i32
+// -----
+
+llvm.func @f() {
+  // expected-error @+1 {{to be !llvm.token, but it is i32}}
+  %0 = llvm.mlir.none : i32
+  llvm.return
+}
+// -----
+
+llvm.func @f(%c: i1) {
+  // expected-error @+1 {{needs one branch weight for each destination}}
+  llvm.cond_br %c weights([1]), ^end, ^end
+^end:
+  llvm.return
+}

@@ -18,10 +18,6 @@ macro_rules! predicates {
                 Self::ALL.get(usize::try_from(attr.as_int()?).ok()?).copied()
             }
 
-            pub fn from_word(word: &str) -> Option<Self> {
-                Self::WORDS.iter().position(|&own| own == word).map(|index| Self::ALL[index])
-            }
-
             pub fn word(self) -> &'static str {
                 Self::WORDS[self as usize]
             }
@@ -97,7 +93,7 @@ macro_rules! flag_sets {
             const WORDS: &[&str] = &$words;
             const WORD_FOR_ALL: Option<&str> = $all;
 
-            pub fn from_word(word: &str) -> Option<Self> {
+            fn from_word(word: &str) -> Option<Self> {
                 match Self::WORDS.iter().position(|&own| own == word) {
                     Some(bit) => Self::from_bits(1 << bit),
                     None if word == "none" => Some(Self::empty()),

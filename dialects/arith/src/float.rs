@@ -16,7 +16,7 @@ const F16_OVERFLOW: f64 = 65520.0;
 
 /// The NaN that all arithmetic gives: positive, quiet and with no payload.
 #[inline]
-pub const fn nan(ty: Scalar) -> u64 {
+const fn nan(ty: Scalar) -> u64 {
     match ty {
         Scalar::F16 => 0x7e00,
         Scalar::F32 => 0x7fc0_0000,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use weftc_core::{Map, OpDef};
+use weftc_core::{Map, OpDef, declare::Arity};
 
 /// A type that is spelled in an intrinsic's name.
 #[derive(Clone, Copy)]
@@ -22,7 +22,8 @@ pub(crate) struct Intrinsic {
 }
 
 impl Intrinsic {
-    fn describe(def: &'static OpDef) -> Option<Self> {
+    /// `None` if the op stands for no intrinsic that can be called.
+    pub(crate) fn of_op(def: &'static OpDef) -> Option<Self> {
         use Overload::{Argument, Result, ResultField};
         let own = def.name.strip_prefix("llvm.intr.")?;
         // Their modes are metadata arguments, which the table below cannot describe.
@@ -41,9 +42,16 @@ impl Intrinsic {
             "powi" | "ldexp" | "ptrmask" | "masked.store" | "masked.scatter" => {
                 &[Argument(0), Argument(1)]
             }
-            "lround" | "llround" | "lrint" | "llrint" | "scmp" | "ucmp" | "masked.load"
-            | "masked.gather" => &[Result, Argument(0)],
-            "vector.extract" | "get.active.lane.mask" => &[Result, Argument(0)],
+            "lround"
+            | "llround"
+            | "lrint"
+            | "llrint"
+            | "scmp"
+            | "ucmp"
+            | "masked.load"
+            | "masked.gather"
+            | "vector.extract"
+            | "get.active.lane.mask" => &[Result, Argument(0)],
             "vector.insert" => &[Result, Argument(1)],
             "annotation" | "ptr.annotation" | "var.annotation" => &[Argument(0), Argument(1)],
             "masked.expandload" | "vector.interleave2" | "vscale" | "stepvector" => &[Result],
@@ -84,18 +92,10 @@ impl Intrinsic {
         Some(Self { def, name, overloads, immediates })
     }
 
-    fn all() -> impl Iterator<Item = Self> {
-        OpDef::all().filter_map(Self::describe)
-    }
-
-    pub(crate) fn of_op(def: &'static OpDef) -> Option<Self> {
-        Self::describe(def)
-    }
-
     /// The intrinsic that a function such as `llvm.fabs.f32` is an instance of.
     pub(crate) fn named(function: &str) -> Option<&'static Self> {
         static BY_NAME: LazyLock<Map<&str, Intrinsic>> = LazyLock::new(|| {
-            Intrinsic::all().map(|intrinsic| (intrinsic.name, intrinsic)).collect()
+            OpDef::all().filter_map(Intrinsic::of_op).map(|it| (it.name, it)).collect()
         });
         let mut name = function.strip_prefix("llvm.")?;
         loop {
@@ -104,6 +104,11 @@ impl Intrinsic {
             }
             name = name.rsplit_once('.').filter(|(_, suffix)| is_type_suffix(suffix))?.0;
         }
+    }
+
+    /// How many operands the op has, with the optional ones but without those of bundles.
+    pub(crate) fn operand_count(&self) -> usize {
+        self.def.operands.iter().filter(|group| group.arity != Arity::Many).count()
     }
 
     /// Before LLVM 22, the lifetime markers took a size, which the ops do not keep.

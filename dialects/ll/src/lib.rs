@@ -3,6 +3,7 @@
 //! The reader gives what MLIR's importer would. The writer spells everything in its oldest form,
 //! which later releases of LLVM upgrade, so its text suits the compiler that made the input.
 
+mod arguments;
 mod intrinsics;
 mod read;
 mod spelling;

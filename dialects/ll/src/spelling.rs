@@ -56,10 +56,6 @@ pub(crate) const MEMORY_PLACES: [(&str, &str); 6] = [
     ("target_mem1", "targetMem1"),
 ];
 
-/// The words of `allockind`, by bit.
-pub(crate) const ALLOCATION_KINDS: &[&str] =
-    &["alloc", "realloc", "free", "uninitialized", "zeroed", "aligned"];
-
 /// Calling conventions whose MLIR word differs from LLVM's.
 pub(crate) const CALLING_CONVENTIONS: &[(&str, &str)] = &[
     ("ghccc", "cc_10"),
@@ -106,6 +102,10 @@ pub(crate) fn to_mlir<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
     table.iter().find(|(own, _)| *own == word).map(|&(_, mlir)| mlir)
 }
 
+pub(crate) fn to_llvm(table: &[(&'static str, &str)], key: &str) -> Option<&'static str> {
+    table.iter().find(|(_, own)| *own == key).map(|&(llvm, _)| llvm)
+}
+
 pub(crate) fn keyword(word: &str) -> Attr {
     Attr::new(AttrKind::Keyword(Name::new(word)))
 }
@@ -139,10 +139,10 @@ pub(crate) fn tbaa_members_in(members: Attr) -> Option<Vec<(Attr, i128)>> {
     pieces.get(1..)?.chunks_exact(2).map(member).collect()
 }
 
-/// Appends `bytes` as an LLVM string, with its quotes.
-pub(crate) fn push_quoted(text: &mut String, bytes: &[u8]) {
-    text.push('"');
-    for &byte in bytes {
+/// An LLVM string, with its quotes.
+pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::from('"');
+    for &byte in bytes.as_ref() {
         if matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\' {
             text.push(byte.into());
         } else {
@@ -150,13 +150,7 @@ pub(crate) fn push_quoted(text: &mut String, bytes: &[u8]) {
             text.extend(['\\', digit(byte >> 4), digit(byte & 15)]);
         }
     }
-    text.push('"');
-}
-
-pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {
-    let mut text = String::new();
-    push_quoted(&mut text, bytes.as_ref());
-    text
+    text + "\""
 }
 
 /// What follows the keyword of a parameter attribute.

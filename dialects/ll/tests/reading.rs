@@ -1,7 +1,7 @@
 //! What only shows through the library: layouts, initial bytes and policies.
 
-use weftc_core::{Name, Program};
-use weftc_llvm::{DataLayout, Func, Gep, Global, Relocation, has_floating_policy};
+use weftc_core::{Name, Program, Result};
+use weftc_llvm::{DataLayout, Func, Gep, Global, InitialImage, Relocation, has_floating_policy};
 
 fn read(text: &str) -> Program {
     weftc_ll::read("test.ll".into(), text.as_bytes()).unwrap()
@@ -40,6 +40,42 @@ fn initial_bytes() {
     assert_eq!(image.bytes[..8], [255, 0, 1, 0, 1, 2, 0, 0]);
     assert_eq!(image.bytes[16..], [7, 0, 0, 0x80, 0x3f, 0, 0, 0]);
     assert_eq!(image.relocations, [Relocation { offset: 8, symbol: Name::new("g"), addend: 12 }]);
+}
+
+fn image_of(global: &str) -> Result<InitialImage> {
+    let program = weftc_core::parse("test.mlir".into(), global.as_bytes(), &Default::default())?;
+    weftc_core::verify(&program.ir, *program.module)?;
+    let global = program.symbols()[0].cast::<Global>(&program.ir).unwrap();
+    global.initial_image(&program.ir, &DataLayout::default())
+}
+
+#[test]
+fn vectors_in_an_array_keep_their_padding() {
+    let image = image_of(
+        "llvm.mlir.global @g(dense<[[1, 2, 3], [4, 5, 6]]> : vector<2x3xi8>)
+           : !llvm.array<2 x vector<3xi8>>",
+    );
+    assert_eq!(image.unwrap().bytes, [1, 2, 3, 0, 4, 5, 6, 0]);
+}
+
+#[test]
+fn lanes_that_share_a_byte_are_refused() {
+    assert!(image_of("llvm.mlir.global @g(dense<true> : vector<8xi1>) : vector<8xi1>").is_err());
+}
+
+#[test]
+fn an_overwritten_address_is_not_relocated() {
+    let image = image_of(
+        "llvm.mlir.global @g() : !llvm.array<1 x ptr> {
+           %own = llvm.mlir.addressof @g : !llvm.ptr
+           %null = llvm.mlir.zero : !llvm.ptr
+           %0 = llvm.mlir.undef : !llvm.array<1 x ptr>
+           %1 = llvm.insertvalue %own, %0[0] : !llvm.array<1 x ptr>
+           %2 = llvm.insertvalue %null, %1[0] : !llvm.array<1 x ptr>
+           llvm.return %2 : !llvm.array<1 x ptr>
+         }",
+    );
+    assert_eq!(image.unwrap(), InitialImage { bytes: vec![0; 8], relocations: vec![] });
 }
 
 #[test]

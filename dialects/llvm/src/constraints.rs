@@ -1,5 +1,6 @@
 //! The types and attributes that the dialect's ops accept.
 
+pub(crate) use weftc_arith::constraints::bool_like;
 pub(crate) use weftc_core::declare::{Syntax::Format, TypeRule, constraints::*};
 use weftc_core::{
     Attr, AttrKind, Type, TypeKind,
@@ -70,6 +71,7 @@ constraints! { TypeConstraint:
     INTS_OR_PTRS = "an integer, a pointer or a vector of them",
         |ty| is_int(lane(ty)) || is_pointer(lane(ty));
     MASK = "a vector of i1", |ty| is_vector(ty) && lane(ty).int_width() == Some(1);
+    TOKEN = "!llvm.token", |ty| ty == crate::token_type();
     BYTE = "i8", |ty| ty.int_width() == Some(8);
 }
 
@@ -88,12 +90,14 @@ fn is_int_of(attr: Attr, width: u32) -> bool {
 constraints! { AttrConstraint:
     STRINGS = "an array of strings", |attr| is_array_of(attr, |item| item.as_bytes().is_some());
     I8_ATTR = "an i8 integer", |attr| is_int_of(attr, 8);
+    ADDRESS_SPACE = "a non-negative i32 integer", |attr| is_int_of(attr, 32) && attr.as_u64().is_some();
     F64_ATTR = "an f64 number", |attr| attr.value_type().is_some_and(|ty| ty.float_kind() == Some(weftc_core::FloatKind::F64));
     SYMBOLS = "an array of symbols", |attr| is_array_of(attr, |item| item.as_symbol().is_some());
     I32_LIST = "an array of i32", |attr| is_array_of(attr, |item| is_int_of(item, 32));
     SYMBOL_PATH = "a symbol reference", |attr| matches!(attr.kind(), AttrKind::SymbolRef(_));
     FUNCTION_TYPE = "an LLVM function type", |attr| attr.as_type().and_then(FunctionType::of).is_some();
     LLVM_TYPE = "an LLVM type", |attr| attr.as_type().is_some_and(is_compatible);
+    VALUE_TYPE = "the type of an LLVM value", |attr| attr.as_type().is_some_and(is_value_type);
     LINKAGE = "#llvm.linkage", |attr| is_named(attr, "llvm.linkage");
     MEMORY_EFFECTS = "#llvm.memory_effects", |attr| is_named(attr, "llvm.memory_effects");
 }

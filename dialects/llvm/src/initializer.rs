@@ -1,5 +1,7 @@
 //! The bytes that a global starts with.
 
+use std::collections::BTreeMap;
+
 use weftc_core::{Attr, AttrKind, Diagnostic, Ir, Loc, Name, Op, Result, Type, Value};
 
 use crate::{
@@ -34,8 +36,8 @@ impl Global {
         let ty = self.value_type(ir);
         let size = layout.size(ty).filter(|&size| size <= MAX_BYTES);
         let size = size.ok_or_else(|| refuse("its type has no size, or is over 2 GiB"))?;
-        let image = InitialImage { bytes: vec![0; size as usize], relocations: Vec::new() };
-        let mut painter = Painter { ir, layout, image };
+        let mut painter =
+            Painter { ir, layout, bytes: vec![0; size as usize], relocations: BTreeMap::new() };
         match (self.value(ir), self.initial_value(ir)) {
             (Some(attr), _) => painter
                 .attr(attr, ty, 0)
@@ -43,7 +45,8 @@ impl Global {
             (None, Some(value)) => painter.value(value, 0)?,
             (None, None) => return Err(refuse("it is defined in another file")),
         }
-        Ok(painter.image)
+        let Painter { bytes, relocations, .. } = painter;
+        Ok(InitialImage { bytes, relocations: relocations.into_values().collect() })
     }
 }
 
@@ -54,7 +57,9 @@ fn refusal(loc: Loc, cause: &str) -> Diagnostic {
 struct Painter<'a> {
     ir: &'a Ir,
     layout: &'a DataLayout,
-    image: InitialImage,
+    bytes: Vec<u8>,
+    /// By offset.
+    relocations: BTreeMap<u64, Relocation>,
 }
 
 impl Painter<'_> {
@@ -85,7 +90,7 @@ impl Painter<'_> {
         } else if let Some(insert) = op.cast::<InsertElement>(ir) {
             let (length, element) = fixed_vector(ty)?;
             let index = insert.position(ir).constant(ir)?.as_u64().filter(|&i| i < length)?;
-            let at = offset + index * layout.size(element)?;
+            let at = offset + index * self.lane_size(element)?;
             pending.extend([(insert.value(ir), at), (insert.vector(ir), offset)]);
         } else if let Some(attr) = op.result(ir, 0).constant(ir) {
             self.attr(attr, ty, offset)?;
@@ -105,7 +110,7 @@ impl Painter<'_> {
         loop {
             if let Some(address) = op.cast::<AddressOf>(ir) {
                 let symbol = address.global_name(ir).as_symbol()?;
-                self.image.relocations.push(Relocation { offset, symbol, addend });
+                self.relocations.insert(offset, Relocation { offset, symbol, addend });
                 return Some(());
             } else if let Some(gep) = op.cast::<Gep>(ir) {
                 let (bytes, steps) = gep.offsets(ir, self.layout).ok()?;
@@ -114,16 +119,19 @@ impl Painter<'_> {
                 let base = op.result(ir, 0).constant(ir).and_then(Attr::as_bits);
                 let base = base.or(op.is::<Zero>(ir).then_some(0))?;
                 let bytes = base.wrapping_add_signed(addend).to_le_bytes();
-                self.image.bytes[offset as usize..][..8].copy_from_slice(&bytes);
+                self.bytes[offset as usize..][..8].copy_from_slice(&bytes);
                 return Some(());
             }
             op = op.operand(ir, 0).defining_op()?;
         }
     }
 
+    /// The bytes for a value that is about to be painted. The addresses in them are dropped.
     fn slot(&mut self, ty: Type, offset: u64) -> Option<&mut [u8]> {
         let size = self.layout.store_size(ty)?;
-        self.image.bytes.get_mut(offset as usize..)?.get_mut(..size as usize)
+        let covered = offset..offset.checked_add(size)?;
+        self.relocations.extract_if(covered, |_, _| true).for_each(drop);
+        self.bytes.get_mut(offset as usize..)?.get_mut(..size as usize)
     }
 
     fn attr(&mut self, attr: Attr, ty: Type, offset: u64) -> Option<()> {
@@ -140,14 +148,9 @@ impl Painter<'_> {
             }
             AttrKind::String(bytes) => fill(self.slot(ty, offset)?, bytes, false),
             AttrKind::DenseElements { ty: shaped, data } => {
-                let element = shaped.element_or_self();
-                let size = self.layout.store_size(element).filter(|&size| size > 0)? as usize;
-                let is_vector = innermost_is_vector(ty);
-                let stride = if is_vector { size } else { self.layout.size(element)? as usize };
-                let slots = self.slot(ty, offset)?.chunks_mut(stride);
-                slots
-                    .zip(data.chunks(size).cycle())
-                    .for_each(|(slot, item)| fill(slot, item, false));
+                let size = self.layout.store_size(shaped.element_or_self())? as usize;
+                let mut elements = data.chunks(size.max(1)).cycle();
+                self.dense(&mut elements, ty, offset)?;
             }
             AttrKind::Array(items) => {
                 for (index, &item) in items.iter().enumerate() {
@@ -157,15 +160,40 @@ impl Painter<'_> {
             }
             AttrKind::Dialect { name, .. } => {
                 matches!(&**name, "llvm.zero" | "llvm.undef" | "llvm.poison").then_some(())?;
+                self.slot(ty, offset)?.fill(0);
             }
             _ => return None,
         }
         Some(())
     }
-}
 
-fn innermost_is_vector(ty: Type) -> bool {
-    ArrayType::of(ty).map_or(fixed_vector(ty).is_some(), |array| innermost_is_vector(array.element))
+    /// Paints nested arrays or a vector, row by row, as a vector may have padding after it.
+    fn dense<'e>(
+        &mut self,
+        elements: &mut impl Iterator<Item = &'e [u8]>,
+        ty: Type,
+        offset: u64,
+    ) -> Option<()> {
+        let is_row = |ty| ArrayType::of(ty).is_some() || fixed_vector(ty).is_some();
+        let (length, stride) = match (ArrayType::of(ty), fixed_vector(ty)) {
+            _ if self.layout.size(ty)? == 0 => return Some(()),
+            (Some(ArrayType { length, element }), _) if is_row(element) => {
+                let stride = self.layout.size(element)?;
+                return (0..length)
+                    .try_for_each(|row| self.dense(elements, element, offset + row * stride));
+            }
+            (Some(array), _) => (array.length, self.layout.size(array.element)?),
+            (None, vector) => (vector?.0, self.lane_size(vector?.1)?),
+        };
+        let slots = self.slot(ty, offset)?.chunks_mut(stride as usize).take(length as usize);
+        slots.zip(elements).for_each(|(slot, element)| fill(slot, element, false));
+        Some(())
+    }
+
+    /// Lanes lie bit against bit, so those that do not fill their bytes have no offset.
+    fn lane_size(&self, lane: Type) -> Option<u64> {
+        self.layout.store_size(lane).filter(|_| lane.int_width().unwrap_or(0).is_multiple_of(8))
+    }
 }
 
 /// Copies what fits, and extends it with zeros or ones.

@@ -4,7 +4,7 @@ use weftc_core::Attr;
 
 /// An enumeration that is stored as an `i64`: each word's value is its index.
 #[derive(Clone, Copy, Debug)]
-pub struct Enumeration(pub &'static [&'static str]);
+pub struct Enumeration(pub(crate) &'static [&'static str]);
 
 impl Enumeration {
     pub fn word(self, attr: Attr) -> Option<&'static str> {
@@ -12,7 +12,8 @@ impl Enumeration {
     }
 
     pub fn attr(self, word: &str) -> Option<Attr> {
-        self.0.iter().position(|&own| own == word).map(|index| Attr::i64(index as i64))
+        let index = self.0.iter().position(|&own| own == word && own != UNUSED)?;
+        Some(Attr::i64(index as i64))
     }
 }
 
@@ -67,5 +68,5 @@ pub const FAST_MATH_FLAGS: &[&str] = &["nnan", "ninf", "nsz", "arcp", "contract"
 
 /// Whether `word` can stand in `#llvm.cconv<...>`.
 pub fn is_calling_convention(word: &str) -> bool {
-    word.ends_with("cc") || word.starts_with("cc_")
+    word.strip_prefix("cc_").map_or(word.ends_with("cc"), |number| number.parse::<u32>().is_ok())
 }

@@ -3,6 +3,8 @@
 mod attributes;
 mod constraints;
 mod initializer;
+/// Shared with the reader and writer of LLVM IR, and no part of the interface.
+#[doc(hidden)]
 pub mod keywords;
 mod layout;
 mod meaning;

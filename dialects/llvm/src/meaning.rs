@@ -9,11 +9,6 @@ use weftc_core::{
     eval::{Meaning, Scalar, Signature, Trap},
 };
 
-/// The meaning of an op that does the same arithmetic as `V`.
-pub(crate) const fn like<V: OpView>() -> Meaning {
-    V::DEF.meaning.expect("only an op with a meaning can lend it")
-}
-
 pub(crate) const IDENTITY: Meaning = Meaning::new(|_, [a, ..]| Ok(a));
 /// What `llvm.is.constant` gives for a value that is known only at run time.
 pub(crate) const FALSE: Meaning = Meaning::new(|_, _| Ok(0));
@@ -75,8 +70,11 @@ pub(crate) const ROUND_EVEN_TO_INT: Meaning = Meaning::new(to_int::<weftc_math::
 
 fn to_int<Rounding: OpView>(signature: Signature, operands: [u64; 3]) -> Result<u64, Trap> {
     let in_place = Signature { result: signature.operand, ..signature };
-    let whole = (like::<Rounding>().eval)(in_place, operands)?;
-    (like::<weftc_arith::FPToSI>().eval)(signature, [signature.operand.truncate(whole), 0, 0])
+    let whole = (Meaning::of::<Rounding>().eval)(in_place, operands)?;
+    (Meaning::of::<weftc_arith::FPToSI>().eval)(
+        signature,
+        [signature.operand.truncate(whole), 0, 0],
+    )
 }
 
 /// Calls a function that is generic in the float format.

@@ -4,7 +4,7 @@ use weftc_core::{Attr, Name, NamedAttr, OpDef, OpView, Result};
 use weftc_llvm::{CallSite, Func, is_keyword_attribute, keywords};
 
 use super::Reader;
-use crate::spelling::*;
+use crate::{arguments, spelling::*};
 
 /// Function attributes, in the places that one kind of op has for them.
 #[derive(Clone, Default)]
@@ -186,7 +186,7 @@ impl Reader<'_> {
             _ => to_mlir(UNIT_ATTRIBUTES, word).map(|key| (key, Attr::unit())),
         };
         let value =
-            text.map(|text| encode_arguments(word, text).ok_or_else(malformed)).transpose()?;
+            text.map(|text| arguments::pack(word, text).ok_or_else(malformed)).transpose()?;
         all.add(def, lifted, word.as_bytes(), value.as_deref().map(str::as_bytes));
         Ok(())
     }
@@ -211,34 +211,6 @@ fn lift_string(name: &[u8], value: &[u8]) -> Option<(&'static str, Attr)> {
 }
 
 fn memory_effects(text: &str) -> Option<Attr> {
-    let mut accesses = ["none"; MEMORY_PLACES.len()];
-    for entry in text.split(',') {
-        let (place, access) = entry.split_once(':').unwrap_or(("", entry));
-        let access =
-            ["none", "read", "write", "readwrite"].into_iter().find(|&own| own == access.trim())?;
-        match MEMORY_PLACES.iter().position(|&(own, _)| own == place.trim())? {
-            0 => accesses.fill(access),
-            index => accesses[index] = access,
-        }
-    }
-    let params =
-        MEMORY_PLACES.iter().zip(accesses).map(|(&(_, key), access)| (key, keyword(access)));
-    Some(record("llvm.memory_effects", params))
-}
-
-/// In `passthrough`, MLIR packs an attribute's arguments into one number, as LLVM does inside.
-fn encode_arguments(word: &str, text: &str) -> Option<String> {
-    let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
-    let packed = match (word, text.split_once(',')) {
-        ("allocsize" | "vscale_range", Some((first, second))) => {
-            number(first)? << 32 | number(second)?
-        }
-        ("allocsize", None) => number(text)? << 32 | u64::from(u32::MAX),
-        ("vscale_range", None) => number(text)? << 32 | number(text)?,
-        ("allockind", _) => text.trim_matches('"').split(',').try_fold(0, |bits, kind| {
-            Some(bits | 1 << ALLOCATION_KINDS.iter().position(|&own| own == kind)?)
-        })?,
-        _ => return Some(text.to_owned()),
-    };
-    Some(packed.to_string())
+    let accesses = MEMORY_PLACES.iter().zip(arguments::memory_accesses(text)?);
+    Some(record("llvm.memory_effects", accesses.map(|(&(_, key), access)| (key, keyword(access)))))
 }

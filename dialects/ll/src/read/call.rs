@@ -1,8 +1,6 @@
 //! Calls of functions, intrinsics and inline assembly.
 
-use weftc_core::{
-    Attr, Name, NamedAttr, NewOp, OpDef, OpView, Result, Type, Value, declare::Arity,
-};
+use weftc_core::{Attr, Name, NamedAttr, NewOp, OpDef, OpView, Result, Type, Value};
 use weftc_llvm::{self as llvm, FunctionType, keywords};
 
 use super::{
@@ -285,8 +283,7 @@ impl<'a> Reader<'a> {
             immediates.extend(bits.to_attr(*ty).map(|attr| (key.into(), attr)));
             operands.remove(position);
         }
-        if operands.len() != def.operands.iter().filter(|group| group.arity != Arity::Many).count()
-        {
+        if operands.len() != intrinsic.operand_count() {
             return Ok(None);
         }
         let operands = self.values(operands)?;

@@ -137,7 +137,7 @@ impl Reader<'_> {
             }
             "blockaddress" => self.block_address()?,
             "splat" => self.nested(|reader| reader.splat(ty))?,
-            word if super::instruction::is_expression(word) => {
+            word if super::computation::is_expression(word) => {
                 while self.cursor.peek() != b'(' {
                     match self.cursor.word() {
                         "" => return Err(self.cursor.expected("`(`")),

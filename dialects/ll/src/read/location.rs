@@ -16,7 +16,6 @@ pub(super) struct Places {
     files: Map<u32, Option<Name>>,
     /// Each location, and how many call sites it has.
     locations: Map<u32, (Loc, usize)>,
-    pub(super) scope_count: u32,
 }
 
 fn id(metadata: &Metadata) -> Option<u32> {

@@ -229,8 +229,8 @@ impl<'a> Reader<'a> {
         domain: Option<Attr>,
         description: Option<&Metadata>,
     ) -> Attr {
-        self.places.scope_count += 1;
-        let id = Attr::string(format!("scope{}", self.places.scope_count));
+        self.scope_count += 1;
+        let id = Attr::string(format!("scope{}", self.scope_count));
         let description = description.and_then(Metadata::bytes).map(Attr::string);
         let params = [("id", Some(id)), ("domain", domain), ("description", description)];
         record(name, params.into_iter().filter_map(|(key, value)| Some((key, value?))))

@@ -6,6 +6,7 @@
 mod attributes;
 mod body;
 mod call;
+mod computation;
 mod constant;
 mod cursor;
 mod instruction;
@@ -13,6 +14,7 @@ mod literal;
 mod location;
 mod metadata;
 mod module;
+mod symbol;
 mod types;
 
 use weftc_core::{Attr, Block, Loc, Map, Name, Op, Program, Result, Type, text::limits};
@@ -38,12 +40,14 @@ pub fn read(file: Name, text: &[u8]) -> Result<Program> {
         cursor,
         program: Program::empty(Loc::point(file, 0, 0)),
         depth: 0,
+        deepest: 0,
         allowance: MAX_EXPANSION * text.len() + SPARE_BYTES,
         zeros_packed: 0,
         index: Index::default(),
         named_types: Map::default(),
         groups: Map::default(),
         converted: Map::default(),
+        scope_count: 0,
         places: location::Places::default(),
         symbols: Map::default(),
         symbol_uses: Map::default(),
@@ -65,6 +69,8 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     program: Program,
     depth: u32,
+    /// The greatest depth that the reader has reached, counting what it did not need to read again.
+    deepest: u32,
     /// What is left of [`MAX_EXPANSION`].
     allowance: usize,
     /// The bytes that runs of zeros have added to dense data.
@@ -76,6 +82,8 @@ struct Reader<'a> {
     groups: Map<(u32, &'static str), attributes::FunctionAttributes>,
     /// The attributes that metadata nodes became, by their role.
     converted: Map<(u32, &'static str), (Option<Attr>, u32)>,
+    /// The alias scopes and domains so far, which number themselves.
+    scope_count: u32,
     places: location::Places,
     symbols: Map<Name, Op>,
     /// Where each symbol is first used.
@@ -95,8 +103,6 @@ struct Index<'a> {
     types: Map<Identifier<'a>, usize>,
     groups: Map<u32, usize>,
     metadata: Map<Identifier<'a>, usize>,
-    /// The greatest depth that the reader has reached, counting what it did not need to read again.
-    deepest: u32,
 }
 
 impl<'a> Reader<'a> {
@@ -144,16 +150,16 @@ impl<'a> Reader<'a> {
             let message = format!("this nests more than {MAX_NESTING} deep, or contains itself");
             return Err(self.cursor.error_at(self.cursor.at, message));
         }
-        self.index.deepest = self.index.deepest.max(self.depth + levels);
+        self.deepest = self.deepest.max(self.depth + levels);
         Ok(())
     }
 
     /// Runs `inner`, and tells how many levels it nested.
     fn measured<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, u32)> {
-        let outer = std::mem::replace(&mut self.index.deepest, self.depth);
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
         let value = inner(self)?;
-        let levels = self.index.deepest - self.depth;
-        self.index.deepest = self.index.deepest.max(outer);
+        let levels = self.deepest - self.depth;
+        self.deepest = self.deepest.max(outer);
         Ok((value, levels))
     }
 

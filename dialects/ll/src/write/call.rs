@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use weftc_core::{Attr, Op, Type, Value, declare::Arity};
+use weftc_core::{Attr, Op, Type, Value};
 use weftc_llvm::{self as llvm, CallSite, Callee, FunctionType, StructType};
 
 use super::{Writer, function::Names, identifier, join, spaced, symbol};
@@ -63,9 +63,7 @@ impl Writer<'_> {
             (self.declare(call.intrin(ir).as_str()?, ty, &arguments), arguments)
         } else {
             let intrinsic = Intrinsic::of_op(op.def(ir))?;
-            let count = op.operand_count(ir).min(
-                intrinsic.def.operands.iter().filter(|group| group.arity != Arity::Many).count(),
-            );
+            let count = op.operand_count(ir).min(intrinsic.operand_count());
             let mut arguments = arguments(&op.operands(ir)[..count], "arg_attrs");
             self.complete_arguments(op, &intrinsic, &mut arguments)?;
             (
@@ -153,9 +151,7 @@ impl Writer<'_> {
         arguments: &mut Vec<Argument>,
     ) -> Option<()> {
         let ir = self.ir;
-        if arguments.len()
-            < intrinsic.def.operands.iter().filter(|group| group.arity != Arity::Many).count()
-        {
+        if arguments.len() < intrinsic.operand_count() {
             arguments.push(Argument::plain(op.results(ir).first()?.ty(ir), "poison"));
         }
         for &(position, key) in intrinsic.immediates {

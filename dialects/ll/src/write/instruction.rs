@@ -1,6 +1,6 @@
 //! Instructions, but for calls and phis.
 
-use weftc_core::{Attr, Op, Type};
+use weftc_core::{Attr, Op, Set, Type};
 use weftc_llvm::{self as llvm, ArrayType, Gep, keywords, keywords::Enumeration};
 
 use super::{Writer, function::Names, join, spaced};
@@ -45,12 +45,12 @@ impl Writer<'_> {
                 )
             }
             "alloca" => {
-                let space =
-                    llvm::address_space(op.result(ir, 0).ty(ir)).filter(|&space| space != 0);
-                let space = space.map(|space| format!(", addrspace({space})")).unwrap_or_default();
-                let (inalloca, element) =
-                    (self.flag(op, "inalloca", "inalloca"), self.type_attr(op, "elem_type"));
-                format!("alloca {inalloca}{element}, {}{}{space}", typed(0), self.alignment(op))
+                let space = llvm::address_space(op.result(ir, 0).ty(ir)).unwrap_or(0);
+                let operands = [self.type_attr(op, "elem_type"), typed(0)];
+                let clauses =
+                    self.alignment(op).into_iter().chain(self.address_space(space.into()));
+                let inalloca = self.flag(op, "inalloca", "inalloca");
+                format!("alloca {inalloca}{}", join(operands.into_iter().chain(clauses)))
             }
             "va_arg" => format!("va_arg {}, {}", typed(0), result_type()),
             "return" if op.operand_count(ir) == 0 => "ret void".to_owned(),
@@ -67,6 +67,10 @@ impl Writer<'_> {
                 let ty = op.operand(ir, 0).ty(ir);
                 let cases =
                     op.cast::<llvm::Switch>(ir).map(|switch| switch.cases(ir)).unwrap_or_default();
+                let mut seen = Set::default();
+                if let Some(value) = cases.iter().find(|&&value| !seen.insert(value)) {
+                    return self.fail(format_args!("this switch has two cases for {value}"));
+                }
                 let case =
                     |(index, value)| format!("\n    {} {value}, {}", self.ty(ty), successor(index));
                 format!(
@@ -183,18 +187,14 @@ impl Writer<'_> {
         self.result_type(op.attr(self.ir, key).and_then(Attr::as_type)).to_string()
     }
 
-    pub(super) fn alignment(&self, op: Op) -> String {
-        let bytes = self.number(op, "alignment").filter(|&bytes| bytes > 0);
-        bytes.map(|bytes| format!(", align {bytes}")).unwrap_or_default()
-    }
-
     /// The scope, orderings and alignment that end an access.
     fn orderings(&self, op: Op, keys: &[&str]) -> String {
         let scope = self.string(op, "syncscope").map(|scope| format!(" syncscope({scope})"));
         let words = keys.iter().map(|key| self.enumerator(op, key, keywords::ORDERING));
         let words =
             words.filter(|word| !matches!(*word, "" | "not_atomic")).map(|word| format!(" {word}"));
-        scope.into_iter().chain(words).chain([self.alignment(op)]).collect()
+        let alignment = self.alignment(op).map(|alignment| format!(", {alignment}"));
+        scope.into_iter().chain(words).chain(alignment).collect()
     }
 
     fn clauses(&self, landing_pad: Op) -> String {

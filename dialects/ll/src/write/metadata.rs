@@ -10,10 +10,8 @@ impl Writer<'_> {
     pub(super) fn attachments(&self, op: Op) -> String {
         let mut text = String::new();
         for (key, value) in op.attrs(self.ir) {
-            let in_llvm = |table: &[(&'static str, &str)]| {
-                table.iter().find(|(_, own)| **own == *key).map(|&(kind, _)| kind)
-            };
-            let attachment = match (&*key, in_llvm(SCOPE_METADATA), in_llvm(UNIT_METADATA)) {
+            let kinds = (to_llvm(SCOPE_METADATA, &key), to_llvm(UNIT_METADATA, &key));
+            let attachment = match (&*key, kinds.0, kinds.1) {
                 ("tbaa", ..) => match value.as_array() {
                     Some(&[tag]) => Some(("tbaa", self.node(tag))),
                     _ => None,

@@ -17,15 +17,20 @@ use std::{
     rc::Rc,
 };
 
-use weftc_core::{Attr, Diagnostic, Ir, Loc, Map, Name, Op, Program, Result, Type};
+use weftc_core::{Attr, Diagnostic, Ir, Loc, Map, Name, Op, Program, Result, Set, Type};
+use weftc_llvm::Comdat;
 
 use crate::spelling::quoted;
 
 /// Writes a verified program as textual LLVM IR. All of its ops must be of the `llvm` dialect.
 pub fn write(program: &Program) -> Result<String> {
+    let (ir, symbols) = (&program.ir, program.symbols());
+    let tables = symbols.values().filter(|op| op.is::<Comdat>(ir));
+    let selectors = tables.flat_map(|table| table.descendants(ir));
     let writer = Writer {
-        ir: &program.ir,
-        symbols: program.symbols(),
+        ir,
+        comdats: selectors.filter_map(|selector| selector.symbol_name(ir)).collect(),
+        symbols,
         loc: Cell::default(),
         failure: RefCell::default(),
         types: RefCell::default(),
@@ -42,6 +47,7 @@ pub fn write(program: &Program) -> Result<String> {
 struct Writer<'a> {
     ir: &'a Ir,
     symbols: Map<Name, Op>,
+    comdats: Set<Name>,
     /// Where the op that is being written is.
     loc: Cell<Loc>,
     failure: RefCell<Option<Diagnostic>>,
@@ -85,6 +91,35 @@ impl Writer<'_> {
 
     fn list(&self, op: Op, key: &str) -> &'static [Attr] {
         op.attr(self.ir, key).and_then(Attr::as_array).unwrap_or_default()
+    }
+
+    /// `align N` if the op states an alignment. To MLIR, 0 states none.
+    fn alignment(&self, op: Op) -> Option<String> {
+        let bytes = self.number(op, "alignment").filter(|&bytes| bytes != 0)?;
+        Some(format!("align {}", self.checked_alignment(bytes)))
+    }
+
+    fn checked_alignment(&self, bytes: i128) -> i128 {
+        if !(1..=1 << 32).contains(&bytes) || bytes.count_ones() != 1 {
+            self.fail(format_args!("the alignment {bytes} is no power of 2 from 1 to 2^32"));
+        }
+        bytes
+    }
+
+    /// `addrspace(N)`, unless it is the default.
+    fn address_space(&self, space: i128) -> Option<String> {
+        if !(0..1 << 24).contains(&space) {
+            self.fail(format_args!("the address space {space} does not fit in 24 bits"));
+        }
+        (space != 0).then(|| format!("addrspace({space})"))
+    }
+
+    /// `@name`, for a symbol that no verifier has looked up.
+    fn known_symbol(&self, name: Name) -> String {
+        if !self.symbols.contains_key(&name) {
+            self.fail(format_args!("`@{name}` is not declared"));
+        }
+        symbol(name)
     }
 
     /// A string attribute, in quotes.

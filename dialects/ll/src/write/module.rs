@@ -12,6 +12,11 @@ impl Writer<'_> {
     pub(super) fn module(&self, program: &Program) -> String {
         let (ir, module) = (self.ir, *program.module);
         let ops = program.body().op_list(ir);
+        let layout = DataLayout::text_of(program);
+        self.enter(module);
+        if let Some(Err(error)) = layout.as_deref().map(DataLayout::parse) {
+            return self.fail(error.message());
+        }
         let mut symbols = String::new();
         for &op in &ops {
             self.enter(op);
@@ -24,10 +29,7 @@ impl Writer<'_> {
         symbols += &self.structors(&ops, "dtors");
 
         let mut text = String::new();
-        text.extend(
-            DataLayout::text_of(program)
-                .map(|layout| format!("target datalayout = {}\n", quoted(layout))),
-        );
+        text.extend(layout.map(|layout| format!("target datalayout = {}\n", quoted(layout))));
         text.extend(
             self.string(module, "llvm.target_triple")
                 .map(|triple| format!("target triple = {triple}\n")),
@@ -100,16 +102,27 @@ impl Writer<'_> {
     }
 
     /// Linkage and visibility. Only a variable's declaration spells `external`.
-    fn prefix(&self, op: Op, spells_external: bool) -> String {
-        let linkage =
-            Some(llvm::linkage(self.ir, op)).filter(|&word| spells_external || word != "external");
+    fn prefix(&self, op: Op, is_declaration: bool) -> String {
+        let (ir, linkage) = (self.ir, llvm::linkage(self.ir, op));
         let visibility = self.enumerator(op, "visibility_", keywords::VISIBILITY);
-        spaced(linkage) + &self.flag(op, "dso_local", "dso_local") + &spaced([visibility])
+        if linkage == "extern_weak" && !is_declaration
+            || matches!(linkage, "appending" | "common") && !op.is::<Global>(ir)
+        {
+            self.fail(format_args!("this definition cannot have `{linkage}` linkage"));
+        } else if llvm::has_local_linkage(ir, op) && !visibility.is_empty() {
+            self.fail(format_args!("a symbol with `{linkage}` linkage cannot be `{visibility}`"));
+        }
+        let is_spelled = linkage != "external" || is_declaration && op.is::<Global>(ir);
+        spaced(is_spelled.then_some(linkage))
+            + &self.flag(op, "dso_local", "dso_local")
+            + &spaced([visibility])
     }
 
     fn variable_prefix(&self, op: Op, is_declaration: bool) -> String {
-        let model =
-            op.attr(self.ir, TLS_MODEL).and_then(Attr::as_str).map(|model| format!("({model})"));
+        let model = op.attr(self.ir, TLS_MODEL).map(|model| match model.as_str() {
+            Some(word @ ("localdynamic" | "initialexec" | "localexec")) => format!("({word})"),
+            _ => self.fail(format_args!("{model} is no model of thread-local storage")),
+        });
         let thread_local = op
             .attr(self.ir, "thread_local_")
             .map(|_| format!("thread_local{}", model.unwrap_or_default()));
@@ -123,17 +136,13 @@ impl Writer<'_> {
     /// The section, comdat and alignment of a global or a function.
     fn placement(&self, op: Op) -> impl Iterator<Item = String> {
         let section = self.string(op, "section").map(|section| format!("section {section}"));
-        let comdat = op.attr(self.ir, "comdat").and_then(|path| match path.kind() {
-            AttrKind::SymbolRef(path) => {
-                Some(format!("comdat({})", identifier('$', path.last()?.as_bytes())))
+        let comdat = op.attr(self.ir, "comdat").map(|reference| match reference.kind() {
+            AttrKind::SymbolRef(path) if path.len() == 2 && self.comdats.contains(&path[1]) => {
+                format!("comdat({})", identifier('$', path[1].as_bytes()))
             }
-            _ => None,
+            _ => self.fail(format_args!("{reference} names no `llvm.comdat_selector`")),
         });
-        let alignment = self
-            .number(op, "alignment")
-            .filter(|&bytes| bytes > 0)
-            .map(|bytes| format!("align {bytes}"));
-        [section, comdat, alignment].into_iter().flatten()
+        [section, comdat, self.alignment(op)].into_iter().flatten()
     }
 
     fn initializer(&self, value: Value) -> String {
@@ -149,10 +158,7 @@ impl Writer<'_> {
         let value = global.value(ir).map(|value| self.attr_constant(value, ty));
         let value = value.or_else(|| global.initial_value(ir).map(|value| self.initializer(value)));
         let value = value.or_else(|| (!is_external).then(|| "undef".to_owned()));
-        let space = self
-            .number(op, "addr_space")
-            .filter(|&space| space != 0)
-            .map(|space| format!("addrspace({space})"));
+        let space = self.number(op, "addr_space").and_then(|space| self.address_space(space));
         format!(
             "{}{}{}{} {}{}{}",
             self.variable_prefix(op, value.is_none()),
@@ -169,6 +175,7 @@ impl Writer<'_> {
         let (ir, op) = (self.ir, *func);
         let (signature, body) = (func.signature(ir), func.body(ir));
         let names = self.name_body(body);
+        self.enter(op);
         let arguments = body.entry(ir).map(|entry| entry.arguments(ir)).unwrap_or_default();
         let parameters = signature.parameters().enumerate().map(|(index, ty)| {
             let name =
@@ -180,12 +187,13 @@ impl Writer<'_> {
         let collector = self.string(op, "garbageCollector").map(|name| format!("gc {name}"));
         let personality =
             func.personality(ir).and_then(Attr::as_symbol).filter(|_| !func.is_declaration(ir));
-        let personality = personality.map(|name| format!("personality ptr {}", symbol(name)));
+        let personality =
+            personality.map(|name| format!("personality ptr {}", self.known_symbol(name)));
         _ = write!(
             text,
             "\n{} {}{}{}{} {}({}) {}{}{}",
             if func.is_declaration(ir) { "declare" } else { "define" },
-            self.prefix(op, false),
+            self.prefix(op, func.is_declaration(ir)),
             self.calling_convention(op),
             self.parameter_attributes(op, "res_attrs", 0),
             self.result_type(signature.result),
@@ -208,12 +216,14 @@ impl Writer<'_> {
     /// `@llvm.global_ctors` or `@llvm.global_dtors`, from all ops that add to it.
     fn structors(&self, ops: &[Op], key: &str) -> String {
         const ENTRY: &str = "{ i32, ptr, ptr }";
-        let pointer = |attr: &Attr| attr.as_symbol().map_or("null".to_owned(), symbol);
+        let pointer =
+            |attr: &Attr| attr.as_symbol().map_or("null".to_owned(), |it| self.known_symbol(it));
         let mut entries = Vec::new();
         for &op in ops
             .iter()
             .filter(|op| op.def(self.ir).name.strip_prefix("llvm.mlir.global_") == Some(key))
         {
+            self.enter(op);
             let rows = self
                 .list(op, key)
                 .iter()

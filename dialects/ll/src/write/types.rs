@@ -30,7 +30,8 @@ impl Writer<'_> {
         {
             (*word).to_owned()
         } else if let Some(space) = llvm::address_space(ty) {
-            if space == 0 { "ptr".to_owned() } else { format!("ptr addrspace({space})") }
+            self.address_space(space.into())
+                .map_or("ptr".to_owned(), |space| format!("ptr {space}"))
         } else if let Some(array) = ArrayType::of(ty) {
             format!("[{} x {}]", array.length, self.ty(array.element))
         } else if let Some(structure) = StructType::of(ty) {
@@ -41,7 +42,9 @@ impl Writer<'_> {
             format!("{} ({})", self.result_type(function.result), join(parameters.chain(rest)))
         } else {
             match ty.kind() {
-                TypeKind::Vector { shape, scalable, element } if shape.len() == 1 => {
+                TypeKind::Vector { shape, scalable, element }
+                    if llvm::is_vector(ty) && shape[0] <= u32::MAX.into() =>
+                {
                     format!(
                         "<{}{} x {}>",
                         if scalable[0] { "vscale x " } else { "" },

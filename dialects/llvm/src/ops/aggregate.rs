@@ -69,6 +69,7 @@ impl ShuffleVector {
 fn selected_member(op: Op, ir: &Ir) -> Result<Type> {
     let ty = operand_type(op, ir, 0);
     let position = op.attr(ir, "position").and_then(Attr::as_int_array).unwrap_or_default();
+    require!(op, ir, !position.is_empty(), "needs a position of at least one index");
     member_type(ty, position).ok_or_else(|| {
         Diagnostic::error(op.loc(ir), format!("position {position:?} is out of bounds in {ty}"))
     })
@@ -81,8 +82,13 @@ fn verify_insertion(op: Op, ir: &Ir) -> Result<()> {
 }
 
 fn verify_shuffle(op: Op, ir: &Ir) -> Result<()> {
-    let lanes = ShuffleVector(op).mask(ir).as_int_array().unwrap_or_default().len();
-    let expected = ShuffleVector::result_type(operand_type(op, ir, 0), lanes);
+    let mask = ShuffleVector(op).mask(ir).as_int_array().unwrap_or_default();
+    let source = operand_type(op, ir, 0);
+    let lanes = 2 * i128::from(source.element_count().unwrap_or(0));
+    for &lane in mask {
+        require!(op, ir, i128::from(lane) < lanes, "picks lane {lane} of only {lanes}");
+    }
+    let expected = ShuffleVector::result_type(source, mask.len());
     require!(op, ir, expected.is_some(), "needs a mask of at least one lane");
     expected.map_or(Ok(()), |expected| require_result(op, ir, expected))
 }

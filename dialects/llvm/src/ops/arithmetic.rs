@@ -1,14 +1,10 @@
 //! Integer and floating-point instructions.
 
 use weftc_arith::{self as arith, FastMath, Overflow};
-use weftc_core::{Attr, Effect, Ir, Op, Type, op};
+use weftc_core::{Attr, Effect, Ir, Op, Result, eval::Meaning, op};
 
-use crate::{
-    constraints::*,
-    keywords::FAST_MATH_FLAGS,
-    meaning::{IDENTITY, like},
-    syntax,
-};
+use super::{operand_type, require, result_type};
+use crate::{constraints::*, keywords::FAST_MATH_FLAGS, meaning::IDENTITY, syntax};
 
 const BINARY: &str = "$lhs `,` $rhs attr-dict `:` type($res)";
 
@@ -25,7 +21,7 @@ macro_rules! binary {
             traits: SAME_TYPE $(| $trait)?,
             effect: Effect::$effect,
             syntax: $syntax,
-            meaning: like::<arith::$like>(),
+            meaning: Meaning::of::<arith::$like>(),
         }
     )*}};
 }
@@ -92,7 +88,7 @@ op! {
         traits: SAME_TYPE,
         effect: Effect::Pure,
         syntax: Format("$operand attr-dict `:` type($res)"),
-        meaning: like::<arith::NegF>(),
+        meaning: Meaning::of::<arith::NegF>(),
     }
 
     /// Compares integers or pointers. Predicates are numbered as in `arith.cmpi`.
@@ -103,8 +99,8 @@ op! {
         traits: SAME_OPERAND_TYPES,
         effect: Effect::Pure,
         syntax: syntax::value::COMPARISON,
-        meaning: like::<arith::CmpI>(),
-        type_rules: &[TypeRule::derived("res", "lhs", bools_like)],
+        meaning: Meaning::of::<arith::CmpI>(),
+        type_rules: &[TypeRule::derived("res", "lhs", bool_like)],
     }
 
     /// Compares floats. Predicates are numbered as in `arith.cmpf`.
@@ -118,8 +114,8 @@ op! {
         traits: SAME_OPERAND_TYPES,
         effect: Effect::Pure,
         syntax: syntax::value::COMPARISON,
-        meaning: like::<arith::CmpF>(),
-        type_rules: &[TypeRule::derived("res", "lhs", bools_like)],
+        meaning: Meaning::of::<arith::CmpF>(),
+        type_rules: &[TypeRule::derived("res", "lhs", bool_like)],
     }
 
     /// Chooses one of two values.
@@ -129,7 +125,8 @@ op! {
         attrs { fastmath_flags = "fastmathFlags": Optional(FAST_MATH) }
         effect: Effect::Pure,
         syntax: Format("$condition `,` $true_value `,` $false_value attr-dict `:` type($condition) `,` type($res)"),
-        meaning: like::<arith::Select>(),
+        verify: verify_selection,
+        meaning: Meaning::of::<arith::Select>(),
         type_rules: &[TypeRule::same("true_value", "res"), TypeRule::same("false_value", "res")],
     }
 
@@ -144,8 +141,11 @@ op! {
     }
 }
 
-pub(super) fn bools_like(ty: Type) -> Type {
-    ty.with_element(Type::bool())
+fn verify_selection(op: Op, ir: &Ir) -> Result<()> {
+    let (condition, ty) = (operand_type(op, ir, 0), result_type(op, ir));
+    let fits = !is_vector(condition) || condition == bool_like(ty);
+    require!(op, ir, fits, "cannot choose the lanes of {ty} by {condition}");
+    Ok(())
 }
 
 /// The fast-math flags of any op of this dialect.

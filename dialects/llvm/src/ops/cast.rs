@@ -1,15 +1,10 @@
 //! Conversions.
 
 use weftc_arith as arith;
-use weftc_core::{Effect, Ir, Op, Result, Type, TypeKind, declare::Syntax, op};
+use weftc_core::{Effect, Ir, Op, Result, Type, TypeKind, declare::Syntax, eval::Meaning, op};
 
 use super::{operand_type, require, result_type};
-use crate::{
-    address_space,
-    constraints::*,
-    meaning::{IDENTITY, like},
-    syntax,
-};
+use crate::{address_space, constraints::*, meaning::IDENTITY, syntax};
 
 const PLAIN: Syntax = Format("$arg attr-dict `:` type($arg) `to` type($res)");
 const NON_NEGATIVE: Syntax =
@@ -49,7 +44,7 @@ casts! {
     /// The address of a pointer.
     PtrToInt = "llvm.ptrtoint": PTRS -> INTS {}, PLAIN, IDENTITY, verify: verify_shape;
     /// Widens an integer with its sign.
-    SExt = "llvm.sext": INTS -> INTS {}, PLAIN, like::<arith::ExtSI>(), verify: verify_extension;
+    SExt = "llvm.sext": INTS -> INTS {}, PLAIN, Meaning::of::<arith::ExtSI>(), verify: verify_extension;
     /// Widens an integer with zeros.
     ZExt = "llvm.zext": INTS -> INTS { non_neg = "nonNeg": Optional(UNIT_ATTR) }, NON_NEGATIVE, IDENTITY,
         verify: verify_extension, traits: KEEPS_BITS;
@@ -57,18 +52,18 @@ casts! {
     Trunc = "llvm.trunc": INTS -> INTS { overflow_flags = "overflowFlags": Optional(OVERFLOW) },
         syntax::value::TRUNCATION, IDENTITY, verify: verify_truncation;
     /// The float nearest to a signed integer.
-    SIToFP = "llvm.sitofp": INTS -> FLOATS {}, PLAIN, like::<arith::SIToFP>(), verify: verify_shape;
+    SIToFP = "llvm.sitofp": INTS -> FLOATS {}, PLAIN, Meaning::of::<arith::SIToFP>(), verify: verify_shape;
     /// The float nearest to an unsigned integer.
     UIToFP = "llvm.uitofp": INTS -> FLOATS { non_neg = "nonNeg": Optional(UNIT_ATTR) }, NON_NEGATIVE,
-        like::<arith::UIToFP>(), verify: verify_shape;
+        Meaning::of::<arith::UIToFP>(), verify: verify_shape;
     /// Rounds a float toward zero, to a signed integer.
-    FPToSI = "llvm.fptosi": FLOATS -> INTS {}, PLAIN, like::<arith::FPToSI>(), verify: verify_shape;
+    FPToSI = "llvm.fptosi": FLOATS -> INTS {}, PLAIN, Meaning::of::<arith::FPToSI>(), verify: verify_shape;
     /// Rounds a float toward zero, to an unsigned integer.
-    FPToUI = "llvm.fptoui": FLOATS -> INTS {}, PLAIN, like::<arith::FPToUI>(), verify: verify_shape;
+    FPToUI = "llvm.fptoui": FLOATS -> INTS {}, PLAIN, Meaning::of::<arith::FPToUI>(), verify: verify_shape;
     /// Widens a float.
-    FPExt = "llvm.fpext": FLOATS -> FLOATS {}, PLAIN, like::<arith::ExtF>(), verify: verify_extension;
+    FPExt = "llvm.fpext": FLOATS -> FLOATS {}, PLAIN, Meaning::of::<arith::ExtF>(), verify: verify_extension;
     /// Rounds a float to a narrower type.
-    FPTrunc = "llvm.fptrunc": FLOATS -> FLOATS {}, PLAIN, like::<arith::TruncF>(),
+    FPTrunc = "llvm.fptrunc": FLOATS -> FLOATS {}, PLAIN, Meaning::of::<arith::TruncF>(),
         verify: verify_truncation;
 }
 

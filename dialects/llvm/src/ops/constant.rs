@@ -42,6 +42,13 @@ op! {
         syntax: Format("$block_addr attr-dict `:` type($res)"),
     }
 
+    /// The empty token.
+    pub NoneToken = "llvm.mlir.none" {
+        results { res: One(TOKEN) }
+        effect: Effect::Pure,
+        syntax: Format("attr-dict `:` type($res)"),
+    }
+
     /// Names its block, for `llvm.blockaddress`.
     pub BlockTag = "llvm.blocktag" {
         attrs { tag = "tag": One(stripped!("llvm.blocktag")) }
@@ -57,8 +64,6 @@ family! {
     Undef = "llvm.mlir.undef";
     /// The result of an operation that broke its promise.
     Poison = "llvm.mlir.poison";
-    /// The empty token.
-    NoneToken = "llvm.mlir.none";
 }
 
 impl AddressOf {

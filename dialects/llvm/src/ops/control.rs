@@ -32,6 +32,7 @@ op! {
         syntax: Format("$condition (`weights` `(` $branch_weights^ `)`)? `,`
             $true_dest (`(` $true_dest_operands^ `:` type($true_dest_operands) `)`)? `,`
             $false_dest (`(` $false_dest_operands^ `:` type($false_dest_operands) `)`)? attr-dict"),
+        verify: verify_weights,
         successor_operands: |op, ir, successor| op.operand_range(ir, 1 + successor),
     }
 
@@ -128,7 +129,15 @@ fn verify_segments(op: Op, ir: &Ir, sizes: Attr, group: usize, skipped: usize) -
     Ok(())
 }
 
+fn verify_weights(op: Op, ir: &Ir) -> Result<()> {
+    let weights = op.attr(ir, "branch_weights").and_then(Attr::as_int_array);
+    let fits = weights.is_none_or(|weights| weights.len() == op.successors(ir).len());
+    require!(op, ir, fits, "needs one branch weight for each destination");
+    Ok(())
+}
+
 fn verify_switch(op: Op, ir: &Ir) -> Result<()> {
+    verify_weights(op, ir)?;
     let switch = Switch(op);
     verify_segments(op, ir, switch.case_operand_segments(ir), 2, 1)?;
     let (ty, count) = (operand_type(op, ir, 0), op.successors(ir).len() as u64 - 1);

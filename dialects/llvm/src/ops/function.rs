@@ -78,11 +78,6 @@ impl Func {
         self.arg_attrs(ir)?.as_array()?.get(index)?.get(key)
     }
 
-    /// Whether a parameter is C's `restrict`.
-    pub fn is_noalias(self, ir: &Ir, index: usize) -> bool {
-        self.parameter_attr(ir, index, "llvm.noalias").is_some()
-    }
-
     /// Whether `passthrough` has an attribute, such as `nobuiltin`.
     pub fn has_passthrough(self, ir: &Ir, name: &str) -> bool {
         lists(self.passthrough(ir), name)

@@ -19,7 +19,7 @@ op! {
             externally_initialized = "externally_initialized": Optional(UNIT_ATTR),
             value = "value": Optional(ANY_ATTR),
             alignment = "alignment": Optional(I64_ATTR),
-            addr_space = "addr_space": Optional(I32_ATTR),
+            addr_space = "addr_space": Optional(ADDRESS_SPACE),
             unnamed_addr = "unnamed_addr": Optional(or_first(UNNAMED_ADDR)),
             section = "section": Optional(BYTES_ATTR),
             comdat = "comdat": Optional(SYMBOL_PATH),

@@ -1,6 +1,6 @@
 //! The intrinsics that touch memory, or that inform the optimizer and the debugger.
 
-use weftc_core::{Attr, Effect, Ir, Op, OpView, declare::AttrConstraint, op};
+use weftc_core::{Attr, Effect, Ir, Op, OpView, declare::AttrConstraint, eval::Meaning, op};
 
 use super::{call::verify_bundles, math::family, memory::access};
 use crate::{constraints::*, meaning::*, syntax};
@@ -162,7 +162,7 @@ op! {
         results { res: One(PTRS) }
         effect: Effect::Pure,
         syntax: Format("$ptr `,` $mask attr-dict `:` functional-type(operands, results)"),
-        meaning: like::<weftc_arith::AndI>(),
+        meaning: Meaning::of::<weftc_arith::AndI>(),
         type_rules: &[TypeRule::same("res", "ptr")],
     }
 

@@ -1,10 +1,10 @@
 //! The intrinsics that only compute.
 
 use weftc_arith as arith;
-use weftc_core::{Effect, Ir, Op, Result, declare::Syntax, op};
+use weftc_core::{Effect, Ir, Op, Result, declare::Syntax, eval::Meaning, op};
 use weftc_math as math;
 
-use super::{arithmetic::bools_like, operand_type, require, require_result, result_type};
+use super::{operand_type, require, require_result, result_type};
 use crate::{StructType, constraints::*, meaning::*};
 
 /// Declares a family whose members differ only in name and meaning.
@@ -52,23 +52,23 @@ macro_rules! on_floats {
 
 on_floats! { (input) ONE;
     /// The magnitude of a float.
-    FAbs = "llvm.intr.fabs", like::<math::AbsF>();
+    FAbs = "llvm.intr.fabs", Meaning::of::<math::AbsF>();
     /// Rounds up to a whole number.
-    FCeil = "llvm.intr.ceil", like::<math::Ceil>();
+    FCeil = "llvm.intr.ceil", Meaning::of::<math::Ceil>();
     /// Rounds down to a whole number.
-    FFloor = "llvm.intr.floor", like::<math::Floor>();
+    FFloor = "llvm.intr.floor", Meaning::of::<math::Floor>();
     /// Rounds toward zero to a whole number.
-    FTrunc = "llvm.intr.trunc", like::<math::Trunc>();
+    FTrunc = "llvm.intr.trunc", Meaning::of::<math::Trunc>();
     /// Rounds to the nearest whole number, ties away from zero.
-    Round = "llvm.intr.round", like::<math::Round>();
+    Round = "llvm.intr.round", Meaning::of::<math::Round>();
     /// Rounds to the nearest whole number, ties to even.
-    RoundEven = "llvm.intr.roundeven", like::<math::RoundEven>();
+    RoundEven = "llvm.intr.roundeven", Meaning::of::<math::RoundEven>();
     /// C's `rint`, in the default rounding mode.
-    Rint = "llvm.intr.rint", like::<math::RoundEven>();
+    Rint = "llvm.intr.rint", Meaning::of::<math::RoundEven>();
     /// C's `nearbyint`, in the default rounding mode.
-    Nearbyint = "llvm.intr.nearbyint", like::<math::RoundEven>();
+    Nearbyint = "llvm.intr.nearbyint", Meaning::of::<math::RoundEven>();
     /// The square root.
-    Sqrt = "llvm.intr.sqrt", like::<math::Sqrt>();
+    Sqrt = "llvm.intr.sqrt", Meaning::of::<math::Sqrt>();
     /// e to a power.
     Exp = "llvm.intr.exp";
     /// 2 to a power.
@@ -103,15 +103,15 @@ on_floats! { (input) ONE;
 
 on_floats! { (a, b) TWO;
     /// The magnitude of `a` with the sign of `b`.
-    CopySign = "llvm.intr.copysign", like::<math::CopySign>();
+    CopySign = "llvm.intr.copysign", Meaning::of::<math::CopySign>();
     /// The larger float. A NaN loses to a number.
-    MaxNum = "llvm.intr.maxnum", like::<arith::MaxNumF>();
+    MaxNum = "llvm.intr.maxnum", Meaning::of::<arith::MaxNumF>();
     /// The smaller float. A NaN loses to a number.
-    MinNum = "llvm.intr.minnum", like::<arith::MinNumF>();
+    MinNum = "llvm.intr.minnum", Meaning::of::<arith::MinNumF>();
     /// The larger float. A NaN wins.
-    Maximum = "llvm.intr.maximum", like::<arith::MaximumF>();
+    Maximum = "llvm.intr.maximum", Meaning::of::<arith::MaximumF>();
     /// The smaller float. A NaN wins.
-    Minimum = "llvm.intr.minimum", like::<arith::MinimumF>();
+    Minimum = "llvm.intr.minimum", Meaning::of::<arith::MinimumF>();
     /// `a` to the power `b`.
     Pow = "llvm.intr.pow";
     /// The angle of the point (`b`, `a`).
@@ -120,7 +120,7 @@ on_floats! { (a, b) TWO;
 
 on_floats! { (a, b, c) THREE;
     /// `a * b + c`, rounded once.
-    Fma = "llvm.intr.fma", like::<math::Fma>();
+    Fma = "llvm.intr.fma", Meaning::of::<math::Fma>();
     /// `a * b + c`, rounded once or twice. It is an unmade choice, so it has no meaning.
     FMulAdd = "llvm.intr.fmuladd";
 }
@@ -131,30 +131,30 @@ same_type! { INTS(input) {} ONE;
     /// Reverses the bytes.
     ByteSwap = "llvm.intr.bswap", BYTE_SWAP;
     /// Counts the set bits.
-    CtPop = "llvm.intr.ctpop", like::<math::CtPop>();
+    CtPop = "llvm.intr.ctpop", Meaning::of::<math::CtPop>();
 }
 
 same_type! { INTS(input) { is_zero_poison = "is_zero_poison": One(BOOL_ATTR) } Syntax::Generic;
     /// Counts the zeros above the highest set bit.
-    CountLeadingZeros = "llvm.intr.ctlz", like::<math::CountLeadingZeros>();
+    CountLeadingZeros = "llvm.intr.ctlz", Meaning::of::<math::CountLeadingZeros>();
     /// Counts the zeros below the lowest set bit.
-    CountTrailingZeros = "llvm.intr.cttz", like::<math::CountTrailingZeros>();
+    CountTrailingZeros = "llvm.intr.cttz", Meaning::of::<math::CountTrailingZeros>();
 }
 
 same_type! { INTS(input) { is_int_min_poison = "is_int_min_poison": One(BOOL_ATTR) } Syntax::Generic;
     /// The magnitude of a signed integer.
-    Abs = "llvm.intr.abs", like::<math::AbsI>();
+    Abs = "llvm.intr.abs", Meaning::of::<math::AbsI>();
 }
 
 same_type! { INTS(a, b) {} TWO;
     /// The larger signed integer.
-    SMax = "llvm.intr.smax", like::<arith::MaxSI>();
+    SMax = "llvm.intr.smax", Meaning::of::<arith::MaxSI>();
     /// The smaller signed integer.
-    SMin = "llvm.intr.smin", like::<arith::MinSI>();
+    SMin = "llvm.intr.smin", Meaning::of::<arith::MinSI>();
     /// The larger unsigned integer.
-    UMax = "llvm.intr.umax", like::<arith::MaxUI>();
+    UMax = "llvm.intr.umax", Meaning::of::<arith::MaxUI>();
     /// The smaller unsigned integer.
-    UMin = "llvm.intr.umin", like::<arith::MinUI>();
+    UMin = "llvm.intr.umin", Meaning::of::<arith::MinUI>();
     /// Adds signed integers, saturating.
     SAddSat = "llvm.intr.sadd.sat", SIGNED_ADD_SAT;
     /// Adds unsigned integers, saturating.
@@ -214,7 +214,7 @@ family! {
 
 fn verify_with_overflow(op: Op, ir: &Ir) -> Result<()> {
     let ty = operand_type(op, ir, 0);
-    require_result(op, ir, StructType::literal(&[ty, bools_like(ty)]))
+    require_result(op, ir, StructType::literal(&[ty, bool_like(ty)]))
 }
 
 family! {
@@ -275,7 +275,7 @@ op! {
         attrs { bit = "bit": One(I32_ATTR) }
         effect: Effect::Pure,
         meaning: IS_IN_CLASS,
-        type_rules: &[TypeRule::derived("res", "input", bools_like)],
+        type_rules: &[TypeRule::derived("res", "input", bool_like)],
     }
 }
 

@@ -37,7 +37,7 @@ op! {
         results { res: One(PTR) }
         attrs {
             alignment = "alignment": Optional(I64_ATTR),
-            elem_type = "elem_type": One(LLVM_TYPE),
+            elem_type = "elem_type": One(VALUE_TYPE),
             inalloca = "inalloca": Optional(UNIT_ATTR),
         }
         effect: Effect::Allocate,
@@ -169,7 +169,7 @@ impl Alloca {
 
 /// One index of a [`Gep`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum GepIndex {
+pub(crate) enum GepIndex {
     Constant(i64),
     Dynamic(Value),
 }
@@ -186,7 +186,7 @@ impl Gep {
         self.elem_type(ir).as_type().expect("the verifier requires a type")
     }
 
-    pub fn indices(self, ir: &Ir) -> Vec<GepIndex> {
+    pub(crate) fn indices(self, ir: &Ir) -> Vec<GepIndex> {
         let mut operands = self.dynamic_indices(ir).into_iter();
         let raw = self.raw_constant_indices(ir).as_int_array().unwrap_or_default();
         let index = |&raw| match raw {

@@ -2,7 +2,7 @@
 
 use weftc_core::{Effect, Ir, Op, Result, Type, op};
 
-use super::{arithmetic::bools_like, operand_type, require, result_type};
+use super::{operand_type, require, result_type};
 use crate::constraints::*;
 
 op! {
@@ -114,7 +114,7 @@ op! {
 }
 
 fn verify_addresses(op: Op, ir: &Ir, position: usize, data: Type) -> Result<()> {
-    let is_one_each = bools_like(operand_type(op, ir, position)) == bools_like(data);
+    let is_one_each = bool_like(operand_type(op, ir, position)) == bool_like(data);
     require!(op, ir, is_one_each, "needs one address for each lane of {data}");
     Ok(())
 }

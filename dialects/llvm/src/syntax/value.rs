@@ -9,7 +9,7 @@ use weftc_core::{
 };
 
 use super::custom;
-use crate::{Gep, GepIndex, ShuffleVector, member_type, overflow};
+use crate::{Gep, ShuffleVector, member_type, ops::GepIndex, overflow};
 
 pub(crate) const WRAPPING: Syntax = custom!(
     |p, op| {

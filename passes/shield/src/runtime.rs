@@ -31,6 +31,8 @@ const ROUTINES: [(&str, usize, usize); 19] = [
 ];
 
 const DESCRIPTOR: &str = "{ ptr, i64, i32, i8, i8, i8, i8";
+/// A descriptor with room for so many dimensions may have any number.
+const ASSUMED_RANK: u8 = 15;
 /// The type of the tables that describe derived types, and its end in the one layout that is known.
 const TYPE_TABLE: [&str; 2] =
     ["%_QM__fortran_type_infoTderivedtype = ", "i32, i8, i8, i8, i8, i8, [3 x i8] }"];
@@ -139,7 +141,8 @@ fn local_descriptors(body: &str) -> Map<&str, Layout> {
         let (name, ty) = line.trim_start().split_once(" = alloca ")?;
         let (tail, _) = ty.strip_prefix(DESCRIPTOR)?.split_once('}')?;
         let rank = tail.strip_prefix(", [").map_or("0", |it| it.split(' ').next().unwrap_or(it));
-        Some((name, Layout { rank: rank.parse().ok()?, is_derived: tail.contains("ptr") }))
+        let rank = rank.parse().ok().filter(|&rank| rank != ASSUMED_RANK)?;
+        Some((name, Layout { rank, is_derived: tail.contains("ptr") }))
     }
     let mut descriptors: Map<_, _> = body.lines().filter_map(descriptor).collect();
     // An optional argument is a choice between a descriptor and none.

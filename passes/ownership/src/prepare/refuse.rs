@@ -2,7 +2,7 @@
 
 use weftc_arith as arith;
 use weftc_complex_lowering::part_of;
-use weftc_core::{Attr, Diagnostic, Effect, Ir, Loc, Op, Result, Set, Type, TypeKind};
+use weftc_core::{Attr, Diagnostic, Effect, Ir, Loc, Name, Op, Result, Set, Type, TypeKind};
 use weftc_llvm as llvm;
 use weftc_raise::emit::is_control;
 use weftc_structured::{SpatialRegion, memref};
@@ -31,6 +31,9 @@ pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Re
     if ops.iter().any(|&op| Call::of(ir, op).is_some() || complex::needs_range(ir, around, op)) {
         ops.retain(|&op| !is_about_pairs(ir, op) || complex::needs_range(ir, around, op));
     }
+    // An array is often on the heap only because a call that is refused takes it.
+    let calls_heap = |op| Call::of(ir, op).and_then(|call| call.callee).is_some_and(is_of_the_heap);
+    ops.sort_by_cached_key(|&op| calls_heap(op));
     let mut refusals = (ops.into_iter())
         .filter_map(|op| Some((place(ir, op), refusal(ir, around, op)?)))
         .filter(|(_, refusal)| seen.insert(refusal.cause.clone()))
@@ -40,6 +43,10 @@ pub(super) fn check(ir: &Ir, around: &Surroundings, region: SpatialRegion) -> Re
     Err(refusals.fold(error.with_help(help), |error, (loc, refusal)| {
         error.with_note(loc, format!("it also {}", refusal.cause))
     }))
+}
+
+fn is_of_the_heap(symbol: Name) -> bool {
+    ["malloc", "calloc", "realloc", "free"].contains(&&*source_name(&symbol))
 }
 
 fn is_about_pairs(ir: &Ir, op: Op) -> bool {
@@ -147,7 +154,7 @@ fn refuse_call(ir: &Ir, around: &Surroundings, op: Op, call: &Call) -> Refusal {
             ", of Fortran's runtime",
             "move this statement to the caller, or write it as a loop over scalars",
         ),
-        None if ["malloc", "calloc", "realloc", "free"].contains(&&*source_name(&symbol)) => (
+        None if is_of_the_heap(symbol) => (
             ", which is external",
             "let the caller allocate and free the array, or declare it as a local one",
         ),

@@ -13,10 +13,10 @@ void release_block(char *block) asm("free.in_kernel");
 void stop_reallocation() asm("realloc.in_kernel");
 
 // Unless LLVM shows it to be dead, this is a call of the runtime, and the kernel is refused.
-#define REFUSE(ROUTINE) \
-  do { \
+#define REFUSE(ROUTINE)                                                     \
+  do {                                                                      \
     void ROUTINE##_of_the_runtime() asm("_FortranA" #ROUTINE ".in_kernel"); \
-    ROUTINE##_of_the_runtime(); \
+    ROUTINE##_of_the_runtime();                                             \
   } while (0)
 
 // Whether LLVM can show a condition to hold, once all is inlined.
@@ -31,8 +31,16 @@ template <int COUNT> void each(auto step) {
 
 // As in `ISO_Fortran_binding.h`.
 enum Type : char {
-  INT8 = 7, INT64 = 10, LOGICAL2 = 13, LOGICAL8 = 15, REAL4 = 27, REAL8 = 28, LOGICAL1 = 39,
-  CHARACTER1 = 40, CHARACTER2 = 43, CHARACTER4 = 44,
+  INT8 = 7,
+  INT64 = 10,
+  LOGICAL2 = 13,
+  LOGICAL8 = 15,
+  REAL4 = 27,
+  REAL8 = 28,
+  LOGICAL1 = 39,
+  CHARACTER1 = 40,
+  CHARACTER2 = 43,
+  CHARACTER4 = 44,
 };
 enum Attribute : char { ALLOCATABLE = 2 };
 
@@ -54,7 +62,9 @@ struct DerivedType {
 };
 
 template <int RANK> struct Fields : Header {
-  struct { Index lower, extent, stride; } dimensions[RANK];
+  struct {
+    Index lower, extent, stride;
+  } dimensions[RANK];
   const DerivedType *derived;
 };
 
@@ -150,7 +160,8 @@ template <int RANK> Array<RANK> conforming(Descriptor<RANK> it) {
 // Makes `it` describe `array`, with lower bounds of 1.
 template <int RANK> void describe(Descriptor<RANK> it, const Array<RANK> &array) {
   it->base = array.base, it->length = array.length;
-  each<RANK>([&](int d) { it->dimensions[d] = {1, array.extents.along[d], array.strides.along[d]}; });
+  each<RANK>(
+      [&](int d) { it->dimensions[d] = {1, array.extents.along[d], array.strides.along[d]}; });
 }
 
 inline void copy_element(char *to, const char *from, Index length) {
@@ -262,13 +273,16 @@ template <int RANK, bool IS_DERIVED> void Initialize(Descriptor<RANK> it) {
   }
 }
 
-template <int RANK, bool> void AllocatableSetBounds(Descriptor<RANK> it, int dimension, Index lower, Index upper) {
+template <int RANK, bool>
+void AllocatableSetBounds(Descriptor<RANK> it, int dimension, Index lower, Index upper) {
   each<RANK>([&](int d) {
-    if (d == dimension) it->dimensions[d] = {upper < lower ? 1 : lower, upper < lower ? 0 : upper - lower + 1, 0};
+    if (d == dimension)
+      it->dimensions[d] = {upper < lower ? 1 : lower, upper < lower ? 0 : upper - lower + 1, 0};
   });
 }
 
-template <int RANK, bool IS_DERIVED> void AllocatableApplyMold(Descriptor<RANK> it, Descriptor<RANK> mold) {
+template <int RANK, bool IS_DERIVED>
+void AllocatableApplyMold(Descriptor<RANK> it, Descriptor<RANK> mold) {
   if (IS_DERIVED || may_need_padding(*it, *mold)) REFUSE(AllocatableApplyMold);
   if (mold->rank) each<RANK>([&](int d) { it->dimensions[d] = mold->dimensions[d]; });
 }
@@ -286,7 +300,8 @@ template <int RANK, bool IS_DERIVED> int AllocatableAllocate(Descriptor<RANK> it
   return 0;
 }
 
-template <int RANK, bool IS_DERIVED> int AllocatableAllocateSource(Descriptor<RANK> it, Descriptor<RANK> source) {
+template <int RANK, bool IS_DERIVED>
+int AllocatableAllocateSource(Descriptor<RANK> it, Descriptor<RANK> source) {
   if (may_need_padding(*it, *source)) REFUSE(AllocatableAllocateSource);
   copy(allocate<RANK, IS_DERIVED>(it), conforming(source));
   return 0;
@@ -304,12 +319,14 @@ template <int RANK, bool> bool IsContiguous(Descriptor<RANK> it) {
   Array<RANK> array = array_of(it), packed = array.packed_at(nullptr);
   bool is_packed = true;
   each<RANK>([&](int d) {
-    is_packed &= (array.strides.along[d] == packed.strides.along[d]) | (array.extents.along[d] == 1);
+    is_packed &=
+        (array.strides.along[d] == packed.strides.along[d]) | (array.extents.along[d] == 1);
   });
   return is_packed | (array.size() == 0);
 }
 
-template <int RANK, bool IS_DERIVED> void CopyInAssign(Descriptor<RANK> temporary, Descriptor<RANK> variable) {
+template <int RANK, bool IS_DERIVED>
+void CopyInAssign(Descriptor<RANK> temporary, Descriptor<RANK> variable) {
   if (!is_plain<IS_DERIVED>(variable)) REFUSE(CopyInAssign);
   Array<RANK> source = array_of(variable), packed = source.packed_anew();
   *temporary = *variable;
@@ -317,7 +334,8 @@ template <int RANK, bool IS_DERIVED> void CopyInAssign(Descriptor<RANK> temporar
   describe(temporary, packed), copy(packed, source);
 }
 
-template <int RANK, bool> void CopyOutAssign(Descriptor<RANK> variable, Descriptor<RANK> temporary) {
+template <int RANK, bool>
+void CopyOutAssign(Descriptor<RANK> variable, Descriptor<RANK> temporary) {
   if (variable.fields) copy(array_of(variable), array_of(variable).packed_at(temporary->base));
   release_block(temporary->base);
 }
@@ -339,7 +357,9 @@ void Spread(Descriptor<RANK + 1> result, Descriptor<RANK> source, int dimension,
   Array<RANK + 1> repeated = {once.base, once.length, {}, {}};
   each<RANK + 1>([&](int d) {
     auto pick = [&](const Position<RANK> &own, Index added) {
-      return d + 1 == dimension ? added : d + 1 < dimension ? own.along[d] : own.along[d ? d - 1 : 0];
+      return d + 1 == dimension  ? added
+             : d + 1 < dimension ? own.along[d]
+                                 : own.along[d ? d - 1 : 0];
     };
     repeated.extents.along[d] = pick(once.extents, copies > 0 ? copies : 0);
     repeated.strides.along[d] = pick(once.strides, 0);
@@ -361,7 +381,8 @@ void Pack(Descriptor<1> result, Descriptor<RANK> source, Descriptor<RANK> mask, 
 }
 
 template <int RANK, bool IS_DERIVED>
-void Unpack(Descriptor<RANK> result, Descriptor<1> vector, Descriptor<RANK> mask, Descriptor<RANK> field) {
+void Unpack(Descriptor<RANK> result, Descriptor<1> vector, Descriptor<RANK> mask,
+            Descriptor<RANK> field) {
   if (!is_plain<IS_DERIVED>(vector)) REFUSE(Unpack);
   Array<1> values = array_of(vector);
   Array<RANK> wanted = array_of(mask), others = conforming(field);
@@ -375,9 +396,13 @@ void Unpack(Descriptor<RANK> result, Descriptor<1> vector, Descriptor<RANK> mask
 
 inline bool is_equal(const char *element, const Header &array, const Header &value) {
   auto is_integer = [](Type type) { return INT8 <= type && type <= INT64; };
-  auto is_logical = [](Type type) { return type == LOGICAL1 || (LOGICAL2 <= type && type <= LOGICAL8); };
-  if (array.type == REAL4 && value.type == REAL4) return load<float>(element) == load<float>(value.base);
-  if (array.type == REAL8 && value.type == REAL8) return load<double>(element) == load<double>(value.base);
+  auto is_logical = [](Type type) {
+    return type == LOGICAL1 || (LOGICAL2 <= type && type <= LOGICAL8);
+  };
+  if (array.type == REAL4 && value.type == REAL4)
+    return load<float>(element) == load<float>(value.base);
+  if (array.type == REAL8 && value.type == REAL8)
+    return load<double>(element) == load<double>(value.base);
   Index left = load_integer(element, array.length), right = load_integer(value.base, value.length);
   if (is_logical(array.type)) return !left == !right;
   if (!is_integer(array.type) || !is_integer(value.type)) REFUSE(Findloc);
@@ -386,7 +411,8 @@ inline bool is_equal(const char *element, const Header &array, const Header &val
 
 // The subscripts of the first or the last element that equals `value`, as integers of `kind` bytes.
 template <int RANK>
-char *locate(Descriptor<RANK> source, Descriptor<0> value, int kind, Descriptor<RANK> mask, bool takes_last) {
+char *locate(Descriptor<RANK> source, Descriptor<0> value, int kind, Descriptor<RANK> mask,
+             bool takes_last) {
   if (kind > 8) REFUSE(Findloc);
   Array<RANK> array = array_of(source);
   Position<RANK> found = {};
@@ -401,19 +427,20 @@ char *locate(Descriptor<RANK> source, Descriptor<0> value, int kind, Descriptor<
 }
 
 template <int RANK, bool>
-void Findloc(Descriptor<1> result, Descriptor<RANK> array, Descriptor<0> value, int kind, void *, int,
-             Descriptor<RANK> mask, bool takes_last) {
+void Findloc(Descriptor<1> result, Descriptor<RANK> array, Descriptor<0> value, int kind, void *,
+             int, Descriptor<RANK> mask, bool takes_last) {
   describe(result, {locate(array, value, kind, mask, takes_last), kind, {RANK}, {kind}});
 }
 
 template <int RANK, bool>
-void FindlocDim(Descriptor<0> result, Descriptor<RANK> array, Descriptor<0> value, int kind, int, void *,
-                int, Descriptor<RANK> mask, bool takes_last) {
+void FindlocDim(Descriptor<0> result, Descriptor<RANK> array, Descriptor<0> value, int kind, int,
+                void *, int, Descriptor<RANK> mask, bool takes_last) {
   if (RANK != 1) REFUSE(FindlocDim);
   result->base = locate(array, value, kind, mask, takes_last);
 }
 
-// To give the runtime's bits, this sums in `double` the squares of the other elements over the greatest.
+// To give the runtime's bits, this sums in `double` the squares of the other elements over the
+// greatest.
 template <class Real, int RANK> Real norm(const Array<RANK> &array) {
   double greatest = 0, sum = 0;
   array.walk([&](auto &at) {
@@ -426,7 +453,11 @@ template <class Real, int RANK> Real norm(const Array<RANK> &array) {
   return greatest * __builtin_sqrt(1 + sum);
 }
 
-template <int RANK, bool> float Norm2_4(Descriptor<RANK> array) { return norm<float>(array_of(array)); }
-template <int RANK, bool> double Norm2_8(Descriptor<RANK> array) { return norm<double>(array_of(array)); }
+template <int RANK, bool> float Norm2_4(Descriptor<RANK> array) {
+  return norm<float>(array_of(array));
+}
+template <int RANK, bool> double Norm2_8(Descriptor<RANK> array) {
+  return norm<double>(array_of(array));
+}
 
 #pragma clang attribute pop

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Encoding, UTF_8};
 use weftc_core::Name;
 
 const MAX_TEXT_BYTES: u64 = 256 << 20;
@@ -106,13 +106,12 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// A byte-order mark names the encoding. Other bytes stay as they are, for a string may hold any.
 fn decode(reader: impl Read) -> io::Result<&'static [u8]> {
-    let mut bytes = read_all(reader, MAX_TEXT_BYTES)?;
-    if matches!(bytes[..], [0xef, 0xbb, 0xbf, ..] | [0xfe, 0xff, ..] | [0xff, 0xfe, ..]) {
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let text = decoder.utf8_passthru(true).strip_bom(true).build(&bytes[..]);
-        bytes = read_all(text, MAX_TEXT_BYTES)?;
-    }
-    Ok(bytes.leak())
+    let bytes: &[u8] = read_all(reader, MAX_TEXT_BYTES)?.leak();
+    Ok(match Encoding::for_bom(bytes) {
+        None => bytes,
+        Some((encoding, mark)) if encoding == UTF_8 => &bytes[mark..],
+        Some((encoding, _)) => encoding.decode(bytes).0.into_owned().leak().as_bytes(),
+    })
 }
 
 fn open(path: &Path, most: u64) -> io::Result<File> {

@@ -52,9 +52,9 @@ impl Limits {
         let (_, stride) = bounds.read(store.pointer, Reading::Modular).factors.pop_last()?;
         let (atom, [lowest, _]) = sole_integer(bounds, &stride)?;
         let lowest = bounds.view.floors.get(&atom).map_or(lowest, |&floor| floor.max(lowest));
-        let is_given = matches!(bounds.atoms.get(atom).0, Atom::Value { value, .. } if value.defining_op().is_none());
-        (stride.constant == 0 && lowest < 1 && is_given)
-            .then(|| self.0.insert((atom, Side::Lower), 1))?;
+        let Atom::Value { value, .. } = bounds.atoms.get(atom).0 else { return None };
+        let is_given = stride.constant == 0 && value.defining_op().is_none();
+        self.0.extend((is_given && lowest < 1).then_some(((atom, Side::Lower), 1)));
         Some(())
     }
 

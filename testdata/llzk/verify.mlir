@@ -73,3 +73,8 @@ global.def @g : !array.type<3 x i1> = [true, 1, 2]
 
 // expected-error@+1 {{is no value of type !felt.type<"babybear">}}
 global.def @g : !felt.type<"babybear"> = 5 : <"goldilocks">
+
+// -----
+
+// expected-error@+1 {{the name of a field must be UTF-8}}
+global.def @g : !felt.type<"\CEn254"> = 5

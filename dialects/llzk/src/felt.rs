@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use weftc_core::{
     Attr, AttrDef, AttrKind, Effect, Op, Param, Result, Type,
     declare::{AttrConstraint, Syntax, TypeRule},
-    inventory, op,
+    fail, inventory, op,
     text::{OpPrinter, Parser, Printer},
 };
 
@@ -71,9 +71,14 @@ fn parse_number(p: &mut Parser) -> Result<BigInt> {
     }
 }
 
+pub(crate) fn parse_field_name(p: &mut Parser) -> Result<String> {
+    let loc = p.loc();
+    String::from_utf8(p.string()?).or_else(|_| fail!(loc, "the name of a field must be UTF-8"))
+}
+
 fn parse_field(p: &mut Parser) -> Result<Attr> {
     p.expect("<")?;
-    let name = Attr::string(p.string()?);
+    let name = Attr::string(parse_field_name(p)?);
     p.expect(",")?;
     let prime = parse_number(p)?;
     if p.eat(":") {

@@ -167,7 +167,7 @@ fn parse_felt(p: &mut Parser) -> Result<Type> {
     if !p.eat("<") {
         return Ok(FeltType::default().ty());
     }
-    let name = Attr::string(p.string()?);
+    let name = Attr::string(felt::parse_field_name(p)?);
     p.expect(">").map(|()| make(&FELT_DEF, [name]))
 }
 

@@ -89,18 +89,12 @@ fn never_meet(ir: &Ir, aliases: &Aliases, pair: [Value; 2]) -> bool {
 
 /// The pointer from which offsets lead to `pointer`, those that a counted loop adds up among them.
 fn base_of(ir: &Ir, mut pointer: Value) -> Value {
-    let without_offsets = |mut pointer: Value| {
-        while let Some(gep) = pointer.defined_by::<llvm::Gep>(ir) {
-            pointer = gep.operand(ir, 0);
-        }
-        pointer
-    };
     loop {
-        pointer = without_offsets(pointer);
+        pointer = llvm::Gep::origin_of(ir, pointer);
         let Definition::Argument(block, _) = pointer.definition(ir) else { return pointer };
         let is_counted = block.parent_op(ir).is_some_and(|op| op.is::<scf::For>(ir));
         match copied_from(ir, pointer).as_deref() {
-            Some(&[first, next]) if is_counted && without_offsets(next) == pointer => {
+            Some(&[first, next]) if is_counted && llvm::Gep::origin_of(ir, next) == pointer => {
                 pointer = first
             }
             _ => return pointer,

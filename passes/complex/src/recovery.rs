@@ -57,10 +57,8 @@ fn only_recovers(ir: &Ir, branch: Op, is_then: bool, call: Op, nans: &[Value]) -
 }
 
 /// Whether only `block` uses the storage at `pointer`. Unoptimized code takes a result apart in such.
-fn is_temporary(ir: &Ir, mut pointer: Value, block: Block) -> bool {
-    while let Some(gep) = pointer.defined_by::<llvm::Gep>(ir) {
-        pointer = gep.operand(ir, 0);
-    }
+fn is_temporary(ir: &Ir, pointer: Value, block: Block) -> bool {
+    let pointer = llvm::Gep::origin_of(ir, pointer);
     let storage = match pointer.definition(ir) {
         Definition::Argument(entry, index) => {
             let region = entry.parent_op(ir).filter(|op| op.is::<SpatialRegion>(ir));

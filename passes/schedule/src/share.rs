@@ -19,10 +19,7 @@ pub(crate) struct LaneLoad {
 pub(crate) fn sharing_candidates(subject: &Subject, lanes: &Lanes) -> Set<Op> {
     let ir = subject.ir;
     let key = |access: &Access| {
-        let mut array = access.pointer;
-        while let Some(gep) = array.defined_by::<llvm::Gep>(ir) {
-            array = gep.operand(ir, 0);
-        }
+        let array = llvm::Gep::origin_of(ir, access.pointer);
         (access.op, (array, access.op.block(ir)))
     };
     let is_open = |op| subject.steady_loads.contains(&op) && lanes.roles.contains_key(&op);

@@ -186,6 +186,14 @@ impl Gep {
         self.elem_type(ir).as_type().expect("the verifier requires a type")
     }
 
+    /// Where the chain of `getelementptr`s that gives `pointer` starts.
+    pub fn origin_of(ir: &Ir, mut pointer: Value) -> Value {
+        while let Some(gep) = pointer.defined_by::<Self>(ir) {
+            pointer = gep.operand(ir, 0);
+        }
+        pointer
+    }
+
     pub(crate) fn indices(self, ir: &Ir) -> Vec<GepIndex> {
         let mut operands = self.dynamic_indices(ir).into_iter();
         let raw = self.raw_constant_indices(ir).as_int_array().unwrap_or_default();

@@ -1,7 +1,5 @@
 //! Writes the integers and addresses of a region as forms.
 
-use std::iter::successors;
-
 use weftc_analysis::{
     Access, Subscripts, is_disjoint_or, originals, root_inputs, without_poison_flags,
 };
@@ -88,9 +86,7 @@ impl<'a> Bounds<'a> {
         let [start, last] = match access.subscripts {
             Subscripts::None if inputs(access.pointer) == [input] => self.addresses(access, None),
             Subscripts::None => {
-                let offset_from = |at: &Value| Some(at.defined_by::<llvm::Gep>(ir)?.operand(ir, 0));
-                let base = successors(Some(access.pointer), offset_from).last();
-                let base = base.unwrap_or(access.pointer);
+                let base = llvm::Gep::origin_of(ir, access.pointer);
                 let cases =
                     originals(ir, base).into_iter().filter(|&it| inputs(it).contains(&input));
                 let ends: Vec<_> =
